@@ -167,6 +167,7 @@ class Checker:
             if isinstance(each, Plan):
                 each.name = planned.name or each.name
                 each.schemas = schemas_for(each, planned.folder)
+                each.secrets = [*each.secrets, *planned.secrets]
                 each.errored |= bool(planned.error)
                 each.partial |= planned.scope.partial or each.errored
                 each.drift_unchecked |= planned.scope.drift_unchecked

@@ -60,5 +60,5 @@ def make_plans(
 def ask(program: Program, folder: Path, words: list[str], progress: Progress) -> bytes:
     """What another command of Terraform's, such as `providers schema -json`, prints in a project or a unit."""
     if program == Program.TERRAGRUNT:
-        return output_of([*terragrunt.RUN_ONE, *words], folder, progress, terragrunt.environment())
+        return terragrunt.ask(folder, words, progress)
     return output_of([program, *words], folder, progress)

@@ -13,6 +13,7 @@ from types import FrameType
 from typing import NamedTuple
 
 from analyzer.errors import PlandiffError
+from analyzer.runner.given import MoreSecrets
 from analyzer.runner.messages import relay
 
 Progress = Callable[[str], None]
@@ -38,6 +39,7 @@ def run_child(
     on_line: Callable[[bytes], None],
     progress: Progress,
     environment: Mapping[str, str] | None = None,
+    secrets: MoreSecrets = list,
 ) -> Ended:
     """What the child writes to standard error goes on to the user's when it ends, with its secrets masked."""
     stopped = False
@@ -71,7 +73,7 @@ def run_child(
                     if stopped:
                         progress("waiting for the tool to stop cleanly")
             errors.seek(0)
-            complaint = relay(errors.read(), command, Path(folder))
+            complaint = relay(errors.read(), command, Path(folder), secrets)
     finally:
         for each, handler in previous.items():
             signal.signal(each, handler)
@@ -81,11 +83,15 @@ def run_child(
 
 
 def output_of(
-    command: list[str], folder: Path, progress: Progress, environment: Mapping[str, str] | None = None
+    command: list[str],
+    folder: Path,
+    progress: Progress,
+    environment: Mapping[str, str] | None = None,
+    secrets: MoreSecrets = list,
 ) -> bytes:
     """What a command prints. Raises ToolFailedError if it fails."""
     lines: list[bytes] = []
-    ended = run_child(command, folder, lines.append, progress, environment)
+    ended = run_child(command, folder, lines.append, progress, environment, secrets)
     if ended.status:
         raise ToolFailedError(f"{command[0]} {command[1]} failed; its own error is above.", ended.complaint)
     return b"".join(lines)

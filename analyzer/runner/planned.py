@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from analyzer.model.values import Value
 from analyzer.runner.scope import Scope
 
 
@@ -14,3 +15,5 @@ class Planned(NamedTuple):
     scope: Scope = Scope()
     error: str = ""
     """Why it failed, if the data does not say so itself."""
+    secrets: tuple[Value, ...] = ()
+    """What the tool was given, where the data is text: that lists no variables, and may show a copy unmarked."""

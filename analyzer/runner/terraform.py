@@ -11,6 +11,7 @@ from analyzer.model.wording import counted
 from analyzer.runner.arguments import options, saves_plan, with_defaults
 from analyzer.runner.backend import backends_of, is_remote
 from analyzer.runner.child import Progress, ToolFailedError, output_of, run_child
+from analyzer.runner.given import MoreSecrets, given_secrets
 from analyzer.runner.messages import failure, relay
 from analyzer.runner.planned import Planned
 from analyzer.runner.scope import terraform_scope
@@ -63,6 +64,7 @@ def speculate(
     defaults: list[str],
     progress: Progress,
     environment: Mapping[str, str] | None = None,
+    secrets: MoreSecrets = list,
 ) -> Planned:
     """A plan that is saved nowhere, so that nobody can apply it. Its text is all that it gives."""
     lines: list[bytes] = []
@@ -74,13 +76,14 @@ def speculate(
 
     # The last -out wins, and an empty one saves nothing.
     unsaved = ["-out="] if saves_plan(defaults) else []
-    ended = run_child([*command, *unsaved], planned.folder, keep, progress, environment)
+    ended = run_child([*command, *unsaved], planned.folder, keep, progress, environment, secrets)
     text = b"".join(lines)
+    planned = planned._replace(secrets=(*given_secrets(command, planned.folder), *secrets()))
     if ended.status in _PLANNED:
         return planned._replace(data=text)
     # A remote run's errors come with its log. One that a policy blocked still has a plan to show.
     errors = _ERRORS.search(text)
-    said = relay(errors[0] if errors else b"", command, planned.folder) + "\n" + ended.complaint
+    said = relay(errors[0] if errors else b"", command, planned.folder, secrets) + "\n" + ended.complaint
     if not _SUMMARY.search(text):
         raise ToolFailedError(f"{command[0]} plan failed; its own error is above.", said)
     return planned._replace(data=text, error=failure(planned.name, said))

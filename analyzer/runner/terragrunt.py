@@ -2,21 +2,26 @@
 
 import os
 import tempfile
+from collections.abc import Iterable
+from functools import cache, partial
 from pathlib import Path
 from typing import Final, TypeVar
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Struct
 
 from analyzer.errors import PlandiffError
-from analyzer.readers.units import UNIT_FILES, is_unit, local_source, marked_folders, working_folders
-from analyzer.runner.arguments import with_defaults
+from analyzer.readers.units import UNIT_FILES, is_unit, marked_folders
 from analyzer.runner.backend import backends_of, declared_in, is_remote
 from analyzer.runner.child import Progress, ToolFailedError, output_of, run_child
+from analyzer.runner.given import MoreSecrets
 from analyzer.runner.messages import failure, masked
 from analyzer.runner.planned import Planned
+from analyzer.runner.rendered import Rendered, is_redirected
 from analyzer.runner.scope import terraform_scope
 from analyzer.runner.terraform import PLAN, counter, speculate
+from analyzer.runner.unit_secrets import rendered_secrets, written_secrets
+from analyzer.runner.unit_variables import passed_on
 from analyzer.source.files import configuration_files
 from analyzer.source.unit import Unit
 
@@ -35,43 +40,6 @@ class _Found(Struct):
     type: str
     path: str
     include: dict[str, str] | None = None
-
-
-class _Extra(Struct):
-    commands: list[str] | None = None
-    arguments: list[str] | None = None
-    env_vars: dict[str, str] | None = None
-
-
-class _Module(Struct):
-    source: str | None = None
-    extra_arguments: dict[str, _Extra] | None = None
-    before_hook: dict[str, object] | None = None
-    after_hook: dict[str, object] | None = None
-
-
-class _Generated(Struct):
-    contents: str = ""
-    disable: bool | None = None
-
-
-class _State(Struct):
-    backend: str
-
-
-class _Rendered(Struct):
-    """A unit's configuration, with its includes merged and its expressions worked out."""
-
-    terraform: _Module = field(default_factory=_Module)
-    remote_state: _State | None = None
-    generate: dict[str, _Generated] | None = None
-
-    @property
-    def defaults(self) -> list[str]:
-        """The options that its plan gets besides those of the command line."""
-        extras = [each for each in (self.terraform.extra_arguments or {}).values() if "plan" in (each.commands or ())]
-        variables = {name: value for each in extras for name, value in (each.env_vars or {}).items()}
-        return with_defaults([word for each in extras for word in each.arguments or ()], os.environ | variables)
 
 
 class _Info(Struct):
@@ -93,37 +61,61 @@ def environment(*, choosing: bool = False) -> dict[str, str]:
 def plan_units(folder: Path, arguments: list[str], progress: Progress, *, below: bool) -> list[Planned]:
     paths = _find_units(folder, progress) if below else ["."]
     plans: dict[str, Planned] = {}
-    together = []
+    secrets: dict[str, MoreSecrets] = {}
+    groups: dict[tuple[tuple[str, str], ...], list[str]] = {}
     for path in paths:
         progress(f"reading {path}")
         plans[path] = unit = Planned(folder / path, folder.resolve().name if path == "." else path)
         try:
-            rendered = _answer(["render", "--json"], unit.folder, _Rendered, progress, environment())
+            rendered = _render(unit.folder, progress)
+            secrets[path] = partial(rendered_secrets, unit.folder, rendered, arguments)
             plans[path] = unit = unit._replace(scope=terraform_scope([*rendered.defaults, *arguments], {}))
-            if not _can_be_filtered(folder, path) or _may_be_remote(unit.folder, rendered, progress):
-                plans[path] = speculate(unit, [*RUN_ONE, *PLAN, *arguments], rendered.defaults, progress, environment())
+            passed = passed_on(unit.folder, rendered, arguments)
+            if not _can_be_filtered(folder, path) or _may_be_remote(unit.folder, rendered, progress, secrets[path]):
+                command = [*RUN_ONE, *PLAN, *arguments]
+                plans[path] = speculate(
+                    unit, command, rendered.defaults, progress, environment() | passed, secrets[path]
+                )
             else:
-                together.append(path)
+                groups.setdefault(tuple(passed.items()), []).append(path)
         except ToolFailedError as error:
             plans[path] = unit._replace(error=failure(unit.name, error.complaint))
-    if together:
-        plans |= _plan_together(folder, {path: plans[path] for path in together}, arguments, progress)
+    for variables, together in groups.items():
+        units = {path: plans[path] for path in together}
+        plans |= _plan_together(folder, units, arguments, progress, dict(variables), _of_all(secrets.values()))
     return [plans[path] for path in sorted(plans)]
 
 
-def _answer(words: list[str], folder: Path, shape: type[T], progress: Progress, variables: dict[str, str]) -> T:
+def _of_all(secrets: Iterable[MoreSecrets]) -> MoreSecrets:
+    """Units write to one log, and one's error may quote its dependency's."""
+    return cache(lambda: [secret for each in secrets for secret in each()])
+
+
+def ask(unit: Path, words: list[str], progress: Progress) -> bytes:
+    secrets = partial(rendered_secrets, unit, _render(unit, progress), [])
+    return output_of([*RUN_ONE, *words], unit, progress, environment(), secrets)
+
+
+def _render(unit: Path, progress: Progress) -> Rendered:
+    return _answer(["render", "--json"], unit, Rendered, progress, environment(), partial(written_secrets, [unit]))
+
+
+def _answer(
+    words: list[str], folder: Path, shape: type[T], progress: Progress, variables: dict[str, str], secrets: MoreSecrets
+) -> T:
     try:
-        return msgspec.json.decode(output_of(["terragrunt", *words], folder, progress, variables), type=shape)
+        return msgspec.json.decode(output_of(["terragrunt", *words], folder, progress, variables, secrets), type=shape)
     except msgspec.DecodeError:
         raise ToolFailedError(f"the output of `terragrunt {words[0]}` is not that of Terragrunt 1.", "") from None
 
 
 def _find_units(folder: Path, progress: Progress) -> list[str]:
     marked = list(marked_folders(folder))
+    secrets = partial(written_secrets, marked)
     if any((each / "terragrunt.stack.hcl").exists() for each in marked):
-        output_of(["terragrunt", "stack", "generate"], folder, progress, environment())
+        output_of(["terragrunt", "stack", "generate"], folder, progress, environment(), secrets)
     words = ["find", "--json", "--include", "--as", "plan"]
-    found = _answer(words, folder, list[_Found], progress, environment(choosing=True))
+    found = _answer(words, folder, list[_Found], progress, environment(choosing=True), secrets)
     paths = [Path(each.path) for each in found if each.type == "unit"]
     if not (os.environ.get("TG_FILTER") or (folder / ".terragrunt-filters").exists()):
         paths += [each.relative_to(folder) for each in marked if _is_in_json(each)]
@@ -156,17 +148,13 @@ def _is_only_shared(included: Path, unit: Path) -> bool:
     return unit.is_relative_to(included) or not is_unit(included) or Unit(included).source is None
 
 
-def _may_be_remote(unit: Path, rendered: _Rendered, progress: Progress) -> bool:
-    generated = (each.contents for each in (rendered.generate or {}).values() if not each.disable)
-    backends = {each for text in generated for each in declared_in(text)}
+def _may_be_remote(unit: Path, rendered: Rendered, progress: Progress, secrets: MoreSecrets) -> bool:
+    backends = {each for file in rendered.generated for each in declared_in(file.contents)}
     backends |= {rendered.remote_state.backend} if rendered.remote_state else set()
-    folders = [unit, *working_folders(unit)]
-    source, is_redirected = rendered.terraform.source, any(map(os.environ.get, ("TG_SOURCE", "TG_SOURCE_MAP")))
-    if source and not is_redirected and (module := local_source(source, unit)):
-        folders.append(module)
-    elif (source or is_redirected) and not backends:
+    folders = rendered.folders(unit)
+    if (rendered.terraform.source or is_redirected()) and not (rendered.local_module(unit) or backends):
         # Only the module can name the backend, and this downloads it. If it cannot, it gives the unit's own folder.
-        downloaded = Path(_answer(["info", "print"], unit, _Info, progress, environment()).working_dir)
+        downloaded = Path(_answer(["info", "print"], unit, _Info, progress, environment(), secrets).working_dir)
         if downloaded.resolve() == unit.resolve():
             return True
         folders.append(downloaded)
@@ -176,7 +164,12 @@ def _may_be_remote(unit: Path, rendered: _Rendered, progress: Progress) -> bool:
 
 
 def _plan_together(
-    folder: Path, units: dict[str, Planned], arguments: list[str], progress: Progress
+    folder: Path,
+    units: dict[str, Planned],
+    arguments: list[str],
+    progress: Progress,
+    passed: dict[str, str],
+    secrets: MoreSecrets,
 ) -> dict[str, Planned]:
     """Terragrunt runs them in parallel, in the order of their dependencies."""
     with tempfile.TemporaryDirectory(prefix="plandiff-") as name:
@@ -187,10 +180,14 @@ def _plan_together(
         files = {"filters-file": "filters", "out-dir": "saved", "json-out-dir": "json", "report-file": "report.json"}
         command = ["terragrunt", "run", "--all", "--queue-ignore-errors"]
         command += [f"--{option}={scratch / file}" for option, file in files.items()]
-        ended = run_child([*command, "--", *PLAN, *arguments], folder, counter(progress), progress, environment())
+        ended = run_child(
+            [*command, "--", *PLAN, *arguments], folder, counter(progress), progress, environment() | passed, secrets
+        )
         report = scratch / "report.json"
         outcomes = msgspec.json.decode(report.read_bytes(), type=list[_Outcome]) if report.exists() else []
-        causes = {each.name: masked(each.cause, arguments, folder) for each in outcomes if each.result != "succeeded"}
+        causes = {
+            each.name: masked(each.cause, arguments, folder, secrets) for each in outcomes if each.result != "succeeded"
+        }
         plans = {}
         for path, unit in units.items():
             file = scratch / "json" / path / "tfplan.json"

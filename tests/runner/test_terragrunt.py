@@ -94,3 +94,38 @@ def test_no_unit_is_passed_over(tree, variables):
     stacks = {each["name"]: len(each["changes"]) for each in json.loads(done.stdout)["stacks"]}
     assert stacks == {"a{1}": 1, "empty": 0, "json": 1, "twin": 1}
     assert "empty could not be planned: Did not find" in done.stderr
+
+
+ENCRYPTED = """variable "key" {}
+terraform {
+  encryption {
+    key_provider "pbkdf2" "k" {
+      passphrase = var.key
+      iterations = 200000
+    }
+    method "aes_gcm" "m" { keys = key_provider.pbkdf2.k }
+    plan { method = method.aes_gcm.m }
+  }
+}
+resource "terraform_data" "x" {}
+"""
+OWN_KEY = """terraform {
+  extra_arguments "key" {
+    commands = ["init", "plan"]
+    required_var_files = ["${get_terragrunt_dir()}/key.vars"]
+  }
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("own", "arguments"),
+    [("", ["-var", "key=made up and long enough"]), ("", ["-var-file=key.vars"]), (OWN_KEY, [])],
+    ids=["var", "var-file", "extra_arguments"],
+)
+def test_an_encrypted_plan_whose_key_is_a_variable(own, arguments, tmp_path, variables):
+    for name in "ab":
+        key = f'key = "made-up-and-long-enough-{name}"\n'
+        write(tmp_path / name, {"main.tf": ENCRYPTED, "terragrunt.hcl": own, "key.vars": key})
+    done = cli("run", "-f", "json", *arguments, cwd=tmp_path, env=variables | {"TG_TF_PATH": program("tofu")})
+    assert locations(done) == {"a": ["a/main.tf:12"], "b": ["b/main.tf:12"]}, done.stderr
