@@ -15,6 +15,7 @@ from analyzer.errors import PlandiffError
 from analyzer.output import Style, json
 from analyzer.output.diagnosis import render_diagnosis
 from analyzer.readers.files import read_bytes
+from analyzer.source.places import Places
 
 
 def diagnose(
@@ -25,6 +26,7 @@ def diagnose(
     plan: Annotated[
         Path | None, typer.Option("--plan", metavar="PLAN", help="The plan that was applied, to name the exact value.")
     ] = None,
+    source: shared.Source = None,
     form: shared.BasicFormatOption = shared.BasicFormat.TEXT,
     output: shared.Output = None,
     no_values: Annotated[bool, typer.Option("--no-values", help="Quote nothing from the log or the plan.")] = False,
@@ -38,7 +40,9 @@ def diagnose(
         data = read_bytes(log)
     except PlandiffError as error:
         raise PlandiffError(f"{log}: {error}") from None
-    diagnosis = diagnosing.diagnose(data, load_one_plan(plan) if plan else None, no_values=no_values)
+    applied = load_one_plan(plan, source) if plan else None
+    folders = Places(source).of(plan or log, applied.name if applied else None)
+    diagnosis = diagnosing.diagnose(data, applied, no_values=no_values, folders=folders)
     if form == shared.BasicFormat.JSON:
         emit(json.render(diagnosis), output)
     else:

@@ -50,8 +50,11 @@ def _explain(log: Path, paths: list[Path], options: api.Options) -> Diagnosis | 
     plans = _plans(paths, Places(options.source))
     # Of several, nothing says which one an error is about, but the secrets of each may be in the log.
     only = plans.pop() if len(plans) == 1 else None
+    folders = [options.source or Path()]
     try:
-        return diagnose(files.read_bytes(log), only, no_values=options.no_values, beside=plans, hint=False)
+        return diagnose(
+            files.read_bytes(log), only, no_values=options.no_values, beside=plans, hint=False, folders=folders
+        )
     except PlandiffError as error:
         complain(f"{log}: {error} The comment does not explain the failure.")
         return None

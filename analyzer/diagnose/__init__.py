@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, Final
 
 from msgspec import Struct
 
 from analyzer.compare.model import Judged
 from analyzer.diagnose.log import Failure, failures
+from analyzer.diagnose.place import OwnCode, downloaded_module
 from analyzer.model.plan import Plan
 from analyzer.model.regex import regex
 from analyzer.model.report import SCHEMA_VERSION, Finding, Location
@@ -49,15 +51,23 @@ class Diagnosis(Struct, kw_only=True):
 
 
 def diagnose(
-    log: bytes, plan: Plan | None = None, *, no_values: bool = False, beside: Sequence[Plan] = (), hint: bool = True
+    log: bytes,
+    plan: Plan | None = None,
+    *,
+    no_values: bool = False,
+    beside: Sequence[Plan] = (),
+    hint: bool = True,
+    folders: Sequence[Path] = (),
 ) -> Diagnosis:
     """With `no_values`, nothing but addresses and positions is taken from the log or the plan.
 
     `beside` are plans that serve only to know their secrets. `hint` says where `--plan` would tell more.
+    `folders` may hold the source, in which an error in a downloaded module leads to its call.
     """
     if plan and no_values:
         beside = [plan, *beside]
-    explainer = _Explainer(None if no_values else plan, beside, no_values=no_values, hint=hint)
+    own = OwnCode(plan, list(folders))
+    explainer = _Explainer(None if no_values else plan, beside, own, no_values=no_values, hint=hint)
     found: dict[tuple[str, str, str], Finding] = {}
     # Terragrunt repeats each error in its summary, in another layout.
     others: dict[tuple[object, ...], Failure] = {}
@@ -77,7 +87,11 @@ def diagnose(
     left = [(explainer.address(each.address or ""), each) for identity, each in others.items() if identity not in known]
     left = [(address, each) for address, each in left if _short(address) not in explained]
     quoted = [
-        Quoted(address=address, location=explainer.location(each), message=explainer.quote(each))
+        Quoted(
+            address=address or explainer.address(downloaded_module(each)),
+            location=explainer.location(each),
+            message=explainer.quote(each),
+        )
         for address, each in left[: 0 if no_values else _MAX_QUOTED]
     ]
     return Diagnosis(findings=findings, unrecognised=[address for address, _ in left], quoted=quoted)
@@ -103,8 +117,8 @@ def _short(address: str) -> str:
 
 
 class _Explainer:
-    def __init__(self, plan: Plan | None, beside: Sequence[Plan], *, no_values: bool, hint: bool) -> None:
-        self.no_values, self.hint = no_values, hint
+    def __init__(self, plan: Plan | None, beside: Sequence[Plan], own: OwnCode, *, no_values: bool, hint: bool) -> None:
+        self.own, self.no_values, self.hint = own, no_values, hint
         self.foreign = [analyze(each).scribe().redactor.secrets for each in beside]
         analysis = analyze(plan or Plan())
         self.has_plan, self.scribe = plan is not None, analysis.scribe()
@@ -119,7 +133,7 @@ class _Explainer:
         return redactor.address(text) if _short(text) in self.changes else self._masked(text)
 
     def location(self, failure: Failure) -> Location | None:
-        place = failure.location
+        place = self.own.location(failure, self.changes.get(_short(failure.address or "")))
         return place if place and self._masked(place.file) == place.file else None
 
     def _masked(self, text: str) -> str:
@@ -162,7 +176,9 @@ class _Explainer:
             finding.fix = write(advice.text) if advice.text else finding.fix
             finding.snippet = write(advice.snippet) if advice.snippet else None
         if reasons:
-            exact = [self.scribe.finding(each) for each in reasons]
+            exact = [self.scribe.finding(self.own.located(failure, each)) for each in reasons]
+            if finding.location != failure.location:
+                finding.location = exact[0].location or finding.location
             finding.fix, finding.snippet = " ".join(dict.fromkeys(each.fix for each in exact)), exact[0].snippet
             finding.confidence, finding.path = exact[0].confidence, exact[0].path
             sentences = [write(log.short_message)] if log.short_message else sentences

@@ -12,12 +12,12 @@ from analyzer.model.report import Finding
 from analyzer.pipeline import analyze
 from analyzer.publish.stack import Analysis
 from analyzer.repair.choice import SAFE, Choice
-from analyzer.repair.patch import Patch, Proposal
+from analyzer.repair.patch import IS_GENERATED, Patch, Proposal
 from analyzer.repair.propose import Proposer
 from analyzer.rules.rule import Lead
 from analyzer.rules.search import located
 from analyzer.source.code import Code
-from analyzer.source.edits import STALE, CannotFixError
+from analyzer.source.edits import NO_EDIT, STALE, CannotFixError
 from analyzer.source.finding import find_project
 
 
@@ -113,6 +113,9 @@ def _is_idle_drift(analysis: Analysis, lead: Lead[Any]) -> bool:
 
 
 def _reason(code: Code, lead: Lead[Any], reason: str) -> str:
-    if reason == STALE and code.project.download_call(lead.judged.resource.module):
+    resource = lead.judged.resource
+    if code.project.generator_of(resource) and (reason == STALE or not (resource.module or reason == NO_EDIT)):
+        return IS_GENERATED
+    if reason == STALE and code.project.download_call(resource.module):
         return "no argument of the downloaded module is seen to give just this value, or it is already fixed"
     return reason

@@ -12,10 +12,11 @@ from analyzer.readers.units import GENERATED
 from analyzer.repair.change import FileChange
 from analyzer.source.downloads import is_downloaded
 from analyzer.source.edits import CannotFixError, Edit, Removal
-from analyzer.source.files import SourceFile
+from analyzer.source.files import SourceFile, is_signed_by_terragrunt
 from analyzer.source.project import Project
 
 _CONTEXT: Final = 3
+IS_GENERATED: Final = "a `generate` block of Terragrunt's writes that code; make the edit there"
 
 
 class Proposal(NamedTuple):
@@ -66,6 +67,8 @@ class Patch:
         path, project = file.path.resolve(), self.project
         if file.pinned_line:
             raise CannotFixError("it is written inside a string of a JSON configuration")
+        if is_signed_by_terragrunt(file):
+            raise CannotFixError(IS_GENERATED)
         if is_downloaded(path):
             raise CannotFixError("it is in a downloaded module")
         if GENERATED in path.parts:

@@ -10,7 +10,7 @@ from analyzer.publish.redact.mask import Mask, Redactor
 from analyzer.publish.stack import Analysis
 from analyzer.repair.choice import Choice
 from analyzer.repair.guards import SECRET, Guards
-from analyzer.repair.patch import Patch, Proposal
+from analyzer.repair.patch import IS_GENERATED, Patch, Proposal
 from analyzer.repair.readers import Readers
 from analyzer.repair.remedies import Remedies, paths_of
 from analyzer.rules.remedies import Ignore, MatchLive, Remedy
@@ -91,6 +91,10 @@ class Proposer:
         sensitive = bool(lead.path) and mask.hides_part_of(lead.path)
         if any(isinstance(each, Edit) and _writes_a_secret(each, mask, sensitive=sensitive) for each in edits):
             raise CannotFixError(SECRET)
+        resource = lead.judged.resource
+        # Only a local module that a generated call names has code of its own to edit.
+        if project.generator_of(resource) and (not resource.module or project.call_behind(resource)):
+            raise CannotFixError(IS_GENERATED)
         check_not_overridden(project, lead.judged.resource.block)
         _check_shown(lead, edits)
         proposal = Proposal(edits, sensitive)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from analyzer.compare.model import Difference, Judged
+from analyzer.model.plan import Resource
 from analyzer.model.report import Confidence
 from analyzer.model.text import NOTHING, Count, Text, joined, say
 from analyzer.model.values import Path, Value, at, is_empty, is_unset, to_json
@@ -100,9 +101,34 @@ def _is_whole_list(judged: Judged, difference: Difference) -> bool:
     return is_empty(at(resource.before, difference.old_path[:-1])) or is_empty(at(resource.after, difference.path[:-1]))
 
 
+def is_out_of_reach(context: Context, resource: Resource) -> bool:
+    """Whether its block is known to be in a download: from the plan or, as text does not tell, from the source."""
+    if is_in_download(context.plan.configuration, resource.module):
+        return True
+    if context.code:
+        project = context.code.project
+        with project.tolerating():
+            return not project.generator_of(resource) and project.call_behind(resource) is not None
+    return False
+
+
+def _may_be_out_of_reach(context: Context, resource: Resource) -> bool:
+    """Text does not say where a module comes from, and the source may not be at hand."""
+    if not (context.plan.from_text and resource.module):
+        return False
+    project = context.code.project if context.code else None
+    return project is None or project.span(resource.address) is None or bool(project.generator_of(resource))
+
+
 def how_to_ignore(context: Context, judged: Judged, differences: Sequence[Difference]) -> Text:
-    if is_in_download(context.plan.configuration, judged.resource.module):
-        return input_that_ignores(context.plan, judged.resource)
+    if is_out_of_reach(context, judged.resource):
+        return input_that_ignores(context.plan, context.code, judged.resource)
     dialect, paths = judged.resource.dialect, dict.fromkeys(_ignorable(context, judged, each) for each in differences)
     how = dialect.ignore.fill(paths=joined(dialect.ignored.fill(path=PathOf(judged, each)) for each in paths))
+    if _may_be_out_of_reach(context, judged.resource):
+        return say(
+            "if the module is your own, {how} in it hides this diff, and with it every later edit there; "
+            "a downloaded module has to offer an input for that",
+            how=how,
+        )
     return say("{how} hides this diff, and with it every later edit there", how=how)

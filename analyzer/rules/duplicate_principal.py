@@ -58,6 +58,8 @@ def _locate(code: "Code", lead: Lead[Repeated]) -> Lead[Repeated]:
     repeat = next(iter(unrepeater.repeats.get(site.key, ())), None)
     if repeat is None:
         return lead
+    if code.project.generator_of(lead.judged.resource) and not lead.judged.resource.module:
+        return lead
     join = repeat.shared[0].node if repeat.shared and repeat.shared[0].node.kind != "tuple" else None
     with suppress(CannotFixError):
         lead = replace(lead, advice=_advice(code, site, unrepeater.cures(site), join), asks_for_edit=False)

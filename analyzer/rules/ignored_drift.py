@@ -52,7 +52,8 @@ def _first_hidden(code: "Code", drift: Judged) -> Iterator[Lead[None]]:
                     path=PathOf(drift, each.path),
                 )
                 place = Place(code.at(entry), text=say("ignore_changes"))
-                advice = _IN_DOWNLOAD if is_downloaded(entry.file.path) else None
+                is_own = not is_downloaded(entry.file.path) or not code.project.call_behind(drift.resource)
+                advice = None if is_own else _IN_DOWNLOAD
                 yield Lead(
                     IGNORED_DRIFT,
                     drift,

@@ -15,12 +15,11 @@ from analyzer.model.text import Text, say
 from analyzer.model.values import is_empty, leaves, names_in
 from analyzer.providers import facts
 from analyzer.providers.sorts import Deployed, Scaled
-from analyzer.rules.advice import explaining, how_to_ignore, ignoring
+from analyzer.rules.advice import explaining, how_to_ignore, ignoring, is_out_of_reach
 from analyzer.rules.context import Context
 from analyzer.rules.parts import After, Before, PathOf, name_of
 from analyzer.rules.remedies import MatchLive, Remedy
 from analyzer.rules.rule import Lead, Rule
-from analyzer.source.downloads import is_in_download
 
 _STORAGE: Final = ("allocated_storage", "disk_size")
 _CAPACITIES: Final = (
@@ -62,7 +61,7 @@ def _lead(context: Context, judged: Judged, differences: list[Difference], evide
         advice = say("Leave it to its writer: {ignore}.")
     advice = advice.fill(ignore=how_to_ignore(context, judged, keys))
     remedy: Remedy | None = ignoring(context, judged, keys)
-    if is_in_download(context.plan.configuration, judged.resource.module):
+    if is_out_of_reach(context, judged.resource):
         # A call cannot ignore anything. The live value at least holds until it is moved again.
         remedy = MatchLive(tuple(differences)) if keys == differences else None
     lead = explaining(OUTSIDE_CONTROLLER, judged, differences, "likely", message, advice, remedy)

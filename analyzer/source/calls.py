@@ -177,6 +177,8 @@ class Calls:
     def location(self, judged: Judged, path: Path = ()) -> Location | None:
         """The argument behind a path, or else behind the change; or the call. None for the user's own resources."""
         resource = judged.resource
+        if generator := self.project.generator_of(resource):
+            return generator
         call = self.behind(resource)
         if call is None:
             return None

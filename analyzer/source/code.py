@@ -37,6 +37,8 @@ class Code:
 
     def location(self, resource: Resource) -> Location | None:
         """The resource's block or, in a downloaded module, the user's call."""
+        if generator := self.project.generator_of(resource):
+            return generator
         if call := self.calls.behind(resource):
             return call.location
         span = self.project.span(self.project.call_behind(resource) or resource.address)
@@ -49,7 +51,7 @@ class Code:
 
     def attribute(self, resource: Resource, path: Path) -> Traced | None:
         """What the source gives for a path of a resource. In a downloaded module, the call's argument is preferred."""
-        if not path or not self.project.download_call(resource.module):
+        if not path or not self.project.call_behind(resource):
             return self._in_block(resource, path)
         if at(planned_document(resource, path), ("Statement",)) is ABSENT:
             return self.arguments.value(resource, path) or self._in_block(resource, path)

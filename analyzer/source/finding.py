@@ -41,4 +41,4 @@ def _matches(project: Project) -> bool:
     if not nodes:
         addresses = [without_keys(each.address) for each in (*plan.changes, *plan.drift)[:_MAX_SAMPLE] if each.after]
         nodes = [".".join(each.split(".")[:2]) if each.startswith("module.") else each for each in addresses]
-    return 2 * sum(project.span(node) is not None for node in nodes) >= max(1, len(nodes))
+    return 2 * sum(bool(project.span(node) or project.generator(node)) for node in nodes) >= max(1, len(nodes))

@@ -166,6 +166,18 @@ class Project:
     def call_behind(self, resource: Resource) -> str | None:
         return self.download_call(resource.module)
 
+    def generator(self, _address: str) -> Location | None:
+        """The `generate` block that writes a block of the root module."""
+        return None
+
+    def generator_of(self, resource: Resource) -> Location | None:
+        """The one that writes a resource, or the call of the module that it is in."""
+        return self.generator(next(iter(calls_to(resource.module)), resource.address)) if self.unit else None
+
+    def writer_of(self, _file: str) -> Location | None:
+        """The `generate` block that writes a file of the root module."""
+        return None
+
     def read(self, path: Path) -> SourceFile:
         path = path.resolve()
         if path not in self._files:

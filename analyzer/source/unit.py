@@ -31,21 +31,21 @@ class Unit:
         self.reader = Project(self.folder, Plan())
         """Terragrunt reads files relative to the unit, as Terraform does to a root module."""
         self._evaluator = Evaluator(self.reader)
-        self._configs: dict[tuple[Path, Path], _Config | None] = {}
+        self._configs: dict[tuple[Path, Path], Config | None] = {}
         self.path = next(filter(Path.is_file, (self.folder / each for each in UNIT_FILES)))
 
-    def config(self, path: Path, folder: Path) -> "_Config | None":
+    def config(self, path: Path, folder: Path) -> "Config | None":
         """One file, as it reads from a folder: the unit's if it is included, and else its own."""
         key = (path.resolve(), folder)
         if key not in self._configs and len(self._configs) < _MAX_FILES:
             self._configs[key] = None
             if path.suffix == ".hcl" and path.is_file():
                 with self.reader.tolerating():
-                    self._configs[key] = _Config(self, self._evaluator, self.reader.read(path), folder)
+                    self._configs[key] = Config(self, self._evaluator, self.reader.read(path), folder)
         return self._configs.get(key)
 
     @cached_property
-    def merged(self) -> "list[_Config]":
+    def merged(self) -> "list[Config]":
         """Its own file and those that it includes, strongest first."""
         own = self.config(self.path, self.folder)
         with self.reader.tolerating():
@@ -114,7 +114,7 @@ def _relative(path: Path | None, start: Path | None) -> str | None:
     return Path(os.path.relpath(path, start)).as_posix() if path and start else None
 
 
-class _Config(Scope):
+class Config(Scope):
     """The names and functions of one Terragrunt file."""
 
     def __init__(self, unit: Unit, evaluator: Evaluator, file: SourceFile, home: Path) -> None:
@@ -130,7 +130,7 @@ class _Config(Scope):
         return value if self.file.path == self.unit.path else value.then(Step("position", node))
 
     @cached_property
-    def includes(self) -> "list[tuple[Body, _Config]]":
+    def includes(self) -> "list[tuple[Body, Config]]":
         self.includes = []  # A path that refers to an include finds none.
         blocks = [each for each in self.body.named("include") if "path" in each.attributes]
         paths = [(each, _text(self.evaluate(each.attributes["path"], {}))) for each in blocks]

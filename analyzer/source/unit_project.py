@@ -6,9 +6,11 @@ from typing import Final
 
 from analyzer.model.names import without_keys
 from analyzer.model.plan import Plan, Resource
+from analyzer.model.report import Location
 from analyzer.readers.units import working_folders
 from analyzer.source.downloads import UNIT_CALL, calls_to, is_downloaded
 from analyzer.source.files import Span, configuration_files, repository_root
+from analyzer.source.generated import Generated
 from analyzer.source.project import Folder, Project, split_address
 from analyzer.source.unit import Unit
 from analyzer.source.variables import agrees
@@ -33,6 +35,8 @@ class UnitProject(Project):
         laid_over = {each.name: each for place in (self.root, unit.folder) for each in configuration_files(place)}
         root = Folder(self.root, self.unreadable, list(laid_over.values()))
         self._folders |= {self.root: root, unit.folder: root}
+        self._generated = Generated(unit, working)
+        self._generators: dict[str, Location | None] = {}
 
     def _common_top(self) -> Path:
         folders = [self.home, self.root, *(each.file.path.parent for each in self.unit.merged)]
@@ -52,7 +56,19 @@ class UnitProject(Project):
         return super().download_call(module) if self._is_own(next(iter(calls_to(module)), "")) else UNIT_CALL
 
     def call_behind(self, resource: Resource) -> str | None:
-        return None if not resource.module and self._is_own(resource.address) else super().call_behind(resource)
+        is_own = not resource.module and (self._is_own(resource.address) or self.generator(resource.address))
+        return None if is_own else super().call_behind(resource)
+
+    def generator(self, address: str) -> Location | None:
+        node = without_keys(address)
+        if node not in self._generators:
+            found = self._generated.block_behind(split_address(node)[1])
+            self._generators[node] = found and self.location(found.file, found.start)
+        return self._generators[node]
+
+    def writer_of(self, file: str) -> Location | None:
+        found = self._generated.writer_of(file)
+        return found and self.location(found.file, found.start)
 
     def _is_own(self, address: str) -> bool:
         """Whether a block of the root module is the user's."""
@@ -61,8 +77,9 @@ class UnitProject(Project):
 
     def _find(self, node: str) -> Span | None:
         found = super()._find(node)
-        name = split_address(without_keys(node))[1][-1]
+        module, (*_, name) = split_address(without_keys(node))
+        is_generated = not module and node in self.stale and self.generator(node)
         # What is downloaded or generated is not source that has gone stale.
-        if self.unit.module is None or any(f'"{name}"' in each.file.text for each in self.unit.merged):
+        if self.unit.module is None or is_generated or any(f'"{name}"' in each.file.text for each in self.unit.merged):
             self.stale.pop(node, None)
         return found

@@ -84,7 +84,7 @@ class Shift:
 
     def _cure(self, code: "Code | None") -> tuple[Text, Text | None]:
         module, resource = ".".join(steps_of(self.block)[:-1]), self.affected[0].resource
-        if is_in_download(self.plan.configuration, module) or (code and code.project.download_call(module)):
+        if is_in_download(self.plan.configuration, module) or (code and code.project.call_behind(resource)):
             return say(
                 "The `count` is in a downloaded module. Keep each item at its index, or use an argument that takes a "
                 "map, or move the objects with `state mv` before the apply."
