@@ -6,7 +6,7 @@ import pytest
 
 import analyzer
 from analyzer.providers.naming import kind_of_token
-from analyzer.readers.pulumi.values import parse_path
+from analyzer.readers.pulumi.values import SECRET_SIGNATURE, parse_path
 from tests.helpers import (
     OWN,
     UNKNOWN_IN_PULUMI,
@@ -215,3 +215,10 @@ def test_a_managed_resource_that_is_only_read_from_now_on(was_external, actions)
 def test_drift_that_is_only_counted_trips_the_gate():
     document = {"steps": [step("aws:sqs/queue:Queue", {"a": 1}, {"a": 1}, "refresh")], "changeSummary": {"update": 1}}
     assert analyzer.tripped(report_of(document), ["drift"])
+
+
+def test_a_secret_that_only_the_old_inputs_of_an_unchanged_resource_have_is_masked():
+    marked = {"4dabf18193072939515e22adb298388d": SECRET_SIGNATURE, "plaintext": '"made-up-harbour"'}
+    holder = step("x:y:Holder", {"a": 1}, {"a": 1}, "same", oldState={"inputs": {"note": marked}})
+    report = report_of(digest(holder, step("x:y:Z", {"b": "old"}, {"b": "use made-up-harbour here"})))
+    assert ("harbour" in everything_shown(report), len(report.stacks[0].changes)) == (False, 1)

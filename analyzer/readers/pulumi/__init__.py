@@ -322,11 +322,12 @@ def _stash_of(by_type: dict[str, list[Step]]) -> Stash:
 
 def _collect(step: Step, stash: Stash, token: str = "") -> None:
     """Gather the secrets of a step that is not reported, decoding it only if it may have some."""
-    old, new = step.old, step.new or step.old
-    if new is None:
+    old, new = step.old or step.new, step.new or step.old
+    if old is None or new is None:
         return
-    text = b"".join((new.inputs, new.outputs, b"" if (old or new).outputs == new.outputs else (old or new).outputs))
-    named = new.additional_secret_outputs or (old or new).additional_secret_outputs
+    old_inputs = b"" if old.inputs == new.inputs else old.inputs
+    text = b"".join((new.inputs, new.outputs, old_inputs, b"" if old.outputs == new.outputs else old.outputs))
+    named = new.additional_secret_outputs or old.additional_secret_outputs
     marked = named or _SECRET_MARKS[0] in text or _SECRET_MARKS[1] in text
     kind = kind_of_token(token or type_of(step.urn))
     if marked or mentions_secret(text, kind):
