@@ -29,4 +29,6 @@ def waits_for(plan: Plan, graph: Graph, judged: Judged) -> list[tuple[Difference
 
 def _uses_a_local(plan: Plan, resource: Resource, attribute: str) -> bool:
     block = plan.block(resource)
-    return any(name.startswith("local.") for name in references_in(block and block.expressions.get(attribute)))
+    return block is not None and any(
+        each.startswith("local.") for each in references_in(block.expressions.get(attribute))
+    )

@@ -138,7 +138,7 @@ def _keeps_name(resource: Resource) -> bool:
 
 
 def _outlook(change: PolicyChange) -> str:
-    if change.comparison and change.comparison.shifts:
+    if change.shifts:
         outlook = "expected to change"
     else:
         outlook = "expected to stay the same" if change.complete else "its known statements add nothing"

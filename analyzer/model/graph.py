@@ -74,6 +74,8 @@ class Graph:
 
     def changes_at(self, nodes: set[str], near: Resource) -> list[Resource]:
         """The changing instances of some nodes, from the same module instance where there are any."""
+        if not nodes:
+            return []
         return [
             each
             for node in sorted(nodes)

@@ -4,7 +4,6 @@ Facts are written with Terraform's names. Values keep the spelling of the tool t
 so reports need no translation back and map keys are never rewritten.
 """
 
-import re
 from functools import lru_cache
 from typing import Final
 
@@ -14,6 +13,7 @@ from analyzer.model.values import ABSENT, Value, as_list, hides_entries
 INSTANCE_KEY = r'\[(?:\d+|"(?:[^"\\]|\\.)*")\]'
 """A `count` or `for_each` key, as an address spells it."""
 _INSTANCE_KEY = regex(INSTANCE_KEY)
+_LAST_KEY = regex(f"{INSTANCE_KEY}$")
 _WORD_START = regex(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ASCII_LOWER = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
 
@@ -38,7 +38,7 @@ def without_keys(address: str) -> str:
 
 def without_last_key(address: str) -> str:
     """The address of all instances of one block in one instance of its module."""
-    return re.sub(f"{INSTANCE_KEY}$", "", address)
+    return _LAST_KEY.sub("", address) if address.endswith("]") else address
 
 
 def fold(text: str) -> str:
@@ -65,7 +65,7 @@ def spellings(name: str) -> tuple[str, ...]:
     first, *rest = name.split("_")
     camel = first + "".join(word.capitalize() for word in rest)
     plural = camel[:-1] + "ies" if camel.endswith("y") else camel + "s"
-    return (name, camel, plural)
+    return tuple(dict.fromkeys((name, camel, plural)))
 
 
 def key_for(block: Value, name: str) -> str | None:
@@ -80,8 +80,7 @@ def key_for(block: Value, name: str) -> str | None:
 def field(block: Value, name: str) -> Value:
     """An attribute by its Terraform name, or None."""
     key = key_for(block, name)
-    value = None if key is None else block[key]
-    return None if value is ABSENT else value
+    return None if key is None or (value := block[key]) is ABSENT else value
 
 
 def is_hidden(block: Value, name: str) -> bool:
@@ -91,4 +90,5 @@ def is_hidden(block: Value, name: str) -> bool:
 
 def members(block: Value, name: str) -> list[Value]:
     """The members of a list attribute. Pulumi writes a block that can occur only once as a bare object."""
-    return as_list(field(block, name))
+    key = key_for(block, name)
+    return [] if key is None else as_list(block[key])

@@ -15,4 +15,8 @@ class PathSet:
         self.above = {path[:length] for path in self.paths for length in range(len(path))}
 
     def overlaps(self, path: Path) -> bool:
-        return path in self.above or any(path[:length] in self.paths for length in range(len(path) + 1))
+        if path in self.above:
+            return True
+        while path and path not in self.paths:
+            path = path[:-1]
+        return path in self.paths

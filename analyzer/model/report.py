@@ -28,7 +28,11 @@ OUTSIDE_ACCOUNT: Final = "outside account"
 
 
 def highest(severities: Iterable[Severity | None]) -> Severity | None:
-    return max(filter(None, severities), key=SEVERITIES.index, default=None)
+    found = set(severities)
+    for each in reversed(SEVERITIES):
+        if each in found:
+            return each
+    return None
 
 
 class _Entry(Struct, kw_only=True, omit_defaults=True, gc=False):

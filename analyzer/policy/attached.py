@@ -12,15 +12,17 @@ from analyzer.model.plan import Plan, Resource
 from analyzer.model.regex import regex
 from analyzer.model.text import Text
 from analyzer.model.values import NOT_SHOWN, Gap, Path, Value, has_gap, is_unset, without_stand_in_serials
-from analyzer.policy.compare import Comparison, compare_policies
+from analyzer.policy.compare import Comparison, Shift, compare_policies
 from analyzer.policy.document import NO_POLICY, MalformedError, Policy, Scope, parse_policy, policy_text
-from analyzer.policy.hidden import Hidden, completed
+from analyzer.policy.hidden import Completed, Hidden, completed
 from analyzer.policy.rewrites import name_rewrites, repeated_principals
 from analyzer.providers import facts
 from analyzer.providers.sorts import Completes, HoldsPolicy, Role, Trait
 
 _PARTITION = regex(r"arn:(aws[a-z-]*):")
 _IAM_GRAMMAR: Final = (None, "SERVICE_CONTROL_POLICY", "RESOURCE_CONTROL_POLICY")
+_REMEMBERED: Final = 256
+"""The instances of a module often have one policy, or in text one edit, between them."""
 _DEPENDS: Final = "whether it means the same depends on parts that the text does not show"
 
 
@@ -48,6 +50,10 @@ class PolicyChange(Struct, frozen=True, gc=False):
     """That data source has marked values."""
     hidden: Hidden | None = None
     """The sides come from a text plan, and have stand-ins for what it does not show."""
+
+    @property
+    def shifts(self) -> list[Shift]:
+        return self.comparison.shifts if self.comparison else []
 
 
 @cache
@@ -84,44 +90,50 @@ def _find(value: Value, steps: tuple[str, ...], path: Path) -> Iterator[tuple[Pa
 def read_change(plan: Plan, resource: Resource, path: Path, role: Role, before: Value, after: Value) -> PolicyChange:
     old_text, new_text = _text(before), _text(after)
     scope = _scope(plan, resource, role, (old_text or "") + (new_text or ""))
-    if plan.from_text and NOT_SHOWN in f"{old_text}{new_text}":
-        return _partly_shown(path, scope, old_text, new_text, after)
-    return _change(path, scope, old_text, new_text, after)
+    is_partial = bool(plan.from_text) and NOT_SHOWN in f"{old_text}{new_text}"
+    change = (_partly_shown if is_partial else _change)(scope, old_text, new_text)
+    return replace(change, path=path, text=after)
 
 
-def _partly_shown(path: Path, scope: Scope, old_text: str | None, new_text: str | None, after: Value) -> PolicyChange:
+@lru_cache(maxsize=_REMEMBERED)
+def _partly_shown(scope: Scope, old_text: str | None, new_text: str | None) -> PolicyChange:
     if scope.partition != "aws":
         # Taken from the few ARNs that are shown, it may be that of a mistake.
         scope = replace(scope, partition=None)
     allowing = completed(old_text, new_text, scope.role)
-    change = replace(_change(path, scope, allowing.before, allowing.after, after), hidden=allowing.hidden)
+    change = replace(_change(scope, allowing.before, allowing.after), hidden=allowing.hidden)
     if not (change.comparison and change.comparison.same):
         return change
-    is_proven = allowing.hidden == "parts"
-    if allowing.hidden == "effect":
-        denying = completed(old_text, new_text, scope.role, "Deny")
-        other = _change(path, scope, denying.before, denying.after, after).comparison
-        is_proven = bool(other and other.same)
+    is_proven = allowing.hidden == "parts" or (
+        allowing.hidden == "effect" and _if_same(scope, completed(old_text, new_text, scope.role, "Deny"))
+    )
     return change if is_proven else replace(change, comparison=Comparison(False, "unknown", doubt=_DEPENDS))
 
 
-def likely_rewrites(change: PolicyChange, before: str, after: str) -> set[str]:
+@lru_cache(maxsize=_REMEMBERED)
+def likely_rewrites(scope: Scope, before: str, after: str) -> frozenset[str]:
     """The rewrites between two partly shown documents, should their hidden parts be alike and allow."""
-    alike = completed(without_stand_in_serials(before), without_stand_in_serials(after), change.scope.role)
-    trial = _change(change.path, change.scope, alike.before, alike.after, after)
-    if trial.before and trial.after and trial.comparison and trial.comparison.same:
-        return name_rewrites(trial.before, trial.after, change.scope)
-    return set()
+    alike = completed(without_stand_in_serials(before), without_stand_in_serials(after), scope.role)
+    sides = _if_same(scope, alike)
+    return frozenset(name_rewrites(*sides, scope) if sides else ())
 
 
-def _change(path: Path, scope: Scope, old_text: str | None, new_text: str | None, after: Value) -> PolicyChange:
+def _if_same(scope: Scope, documents: Completed) -> tuple[Policy, Policy] | None:
+    old, _ = _read(documents.before, scope, NO_POLICY)
+    new, _ = _read(documents.after, scope, old or NO_POLICY)
+    return (old, new) if old and new and compare_policies(old, new, scope, in_detail=False).same else None
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _change(scope: Scope, old_text: str | None, new_text: str | None) -> PolicyChange:
+    """All but where the policy stands."""
     old, _ = _read(old_text, scope, NO_POLICY)
     new, fault = _read(new_text, scope, old or NO_POLICY)
     comparison = None if old is None or new is None else compare_policies(old, new, scope)
     repeats = repeated_principals(new, scope) if new else []
     if repeats and old and (kept := repeated_principals(old, scope)):
         repeats = [each for each in repeats if each not in kept]
-    return PolicyChange(path, scope, old, new, after, fault, comparison, repeats)
+    return PolicyChange((), scope, old, new, None, fault, comparison, repeats)
 
 
 def _text(value: Value) -> str | None:

@@ -38,13 +38,16 @@ class Comparison(Struct, frozen=True, gc=False):
 SAME: Final = Comparison(True)
 
 
-def compare_policies(before: Policy, after: Policy, scope: Scope) -> Comparison:
-    """Two documents are the same when they deny the same requests and allow the same of the rest."""
+def compare_policies(before: Policy, after: Policy, scope: Scope, *, in_detail: bool = True) -> Comparison:
+    """Two documents are the same when they deny the same requests and allow the same of the rest.
+
+    Without detail, a shift is only its cell and its side.
+    """
     if before.boxes == after.boxes and before.defects == after.defects:
         return SAME
     old, new = dict.fromkeys(before.boxes), dict.fromkeys(after.boxes)
     try:
-        shifts = _shifts(new, old, scope, added=True) + _shifts(old, new, scope, added=False)
+        shifts = _shifts(new, old, scope, in_detail, added=True) + _shifts(old, new, scope, in_detail, added=False)
     except TooHardError:
         return Comparison(False, "unknown", doubt="the policies are too intricate to compare")
     if shifts:
@@ -63,7 +66,9 @@ def _inert(boxes: dict[Box, None], scope: Scope) -> set[Box]:
     return {box for box in boxes if OMITTED in box.resources.entries} if scope.role == "kms" else set()
 
 
-def _shifts(ours: dict[Box, None], theirs: dict[Box, None], scope: Scope, *, added: bool) -> list[Shift]:
+def _shifts(
+    ours: dict[Box, None], theirs: dict[Box, None], scope: Scope, in_detail: bool, *, added: bool
+) -> list[Shift]:
     inert = _inert(ours, scope)
     shifts: list[Shift] = []
     budget = Budget()
@@ -77,6 +82,9 @@ def _shifts(ours: dict[Box, None], theirs: dict[Box, None], scope: Scope, *, add
         cover = Cover(rivals)
         for box in lone:
             for cell in cover.uncovered(box):
+                if not in_detail:
+                    shifts.append(Shift(cell, added, False, None))
+                    continue
                 confirmed = len(shifts) < _MAX_WITNESS_SEARCHES and has_witness(cell, rivals, budget)
                 others = [each.tests for each in cover.over(cell) if each.allows == allows] if cover.tests_on else []
                 closest = min(others, key=lambda tests: len(tests ^ cell.tests), default=None)

@@ -44,7 +44,7 @@ _ACCOUNT_LENGTH: Final = 12
 _PRINCIPAL, _ACTION_NAME, _RESOURCE = say("Principal"), say("Action"), say("Resource")
 
 
-class Scope(Struct, frozen=True):
+class Scope(Struct, frozen=True, cache_hash=True):
     """What a document's meaning depends on beyond its text."""
 
     role: Role
@@ -181,8 +181,10 @@ def _box(statement: Value, scope: Scope, variables: bool) -> Box:
 
 def _partly_shown_box(statement: Object, scope: Scope, variables: bool) -> Box:
     """A test of its own stands for any hidden Condition, and keeps the box from covering another statement's."""
-    box = _box({key: value for key, value in statement.items() if key != OTHERS}, scope, variables)
-    return replace(box, tests=box.tests | {make_test("StringEquals", statement[OTHERS], [NOT_SHOWN])})
+    shown = dict(statement)
+    hidden = Test(shown.pop(OTHERS), "StringEquals", frozenset({NOT_SHOWN}))
+    box = _box(shown, scope, variables)
+    return replace(box, tests=box.tests | {hidden})
 
 
 def _pick(statement: Object, element: Text) -> tuple[bool, Value]:

@@ -6,6 +6,7 @@
 import itertools
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import Final
 
 from analyzer.model.names import fold
@@ -54,10 +55,15 @@ def _sample(entry: str) -> str:
 
 
 def _holds_entry(element: Element, text: str) -> bool:
-    listed = text in element.entries or (
-        text != OMITTED and any(patterns.matches(each, text) for each in element.entries if "*" in each or "?" in each)
-    )
-    return listed != element.negated
+    if text in element.entries:
+        return not element.negated
+    wild = _patterns_in(element.entries) if text != OMITTED else ()
+    return (bool(wild) and any(patterns.matches(each, text) for each in wild)) != element.negated
+
+
+@lru_cache(maxsize=1024)
+def _patterns_in(entries: frozenset[str]) -> list[str]:
+    return [each for each in entries if "*" in each or "?" in each]
 
 
 def _fails(box: Box, context: dict[str, Supplied]) -> bool:

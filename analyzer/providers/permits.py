@@ -204,14 +204,12 @@ def texts(block: Value, *names: str) -> list[str]:
 
 def found_at(value: Value, path: str) -> list[Value]:
     """What is at a dotted path, through any lists on the way. An unknown part stands for all under it."""
-    found = [value]
-    for name in path.split("."):
-        found = [inner for each in found for inner in _members_or_gap(each, name)]
-    return found
-
-
-def _members_or_gap(block: Value, name: str) -> list[Value]:
-    return [block] if type(block) is Gap else members(block, name)
+    if type(value) is Gap:
+        return [value]
+    if "." not in path:
+        return members(value, path)
+    name, _, rest = path.partition(".")
+    return [inner for each in members(value, name) for inner in found_at(each, rest)]
 
 
 def texts_at(value: Value, *paths: str) -> list[str]:

@@ -85,10 +85,10 @@ def _of_grant(grant: Grant) -> bytes:
 
 def identifiers(resource: Resource, mask: Mask) -> list[str]:
     """What tells the existing object from its namesake in another stack, best first."""
-    found = []
+    found, before = [], resource.before or {}
     for path in _IDENTIFYING:
-        if resource.before and path[0] in resource.before:
-            value = mask.value(path, at(resource.before, path))
+        if path[0] in before:
+            value = mask.value(path, at(before, path))
             if value and isinstance(value, str):
                 found.append(value)
             elif is_withheld(value):
@@ -124,10 +124,11 @@ def within(resource: Resource, difference: Difference, mask: Mask) -> str | None
 
 def unlisted(judged: Judged, access: Assessment, mask: Mask) -> str | None:
     """For the edits of policies that are not shown as grants, since they only move access or repeat a default."""
-    edits = {each.path: shifts_in(each) for each in judged.policies if each.path in access.explained}
-    if sum(map(len, edits.values())) == sum(bool(path) for path, _ in access.grants):
+    edits = {each.path: each for each in judged.policies if each.path in access.explained}
+    if sum(len(each.shifts) for each in edits.values()) == sum(bool(path) for path, _ in access.grants):
         return None
-    return digest([to_json(mask.value(path, shifts)) for path, shifts in edits.items() if not mask.hides_part_of(path)])
+    shown = (each for each in edits.values() if not mask.hides_part_of(each.path))
+    return digest([to_json(mask.value(each.path, shifts_in(each))) for each in shown])
 
 
 class Origins:

@@ -70,7 +70,6 @@ def seals_of(
 
 def shifts_in(change: PolicyChange) -> list[Value]:
     """What a policy edit does, whatever the order of either side."""
-    shifts = change.comparison.shifts if change.comparison else []
     return sorted(
         [
             each.added,
@@ -78,7 +77,7 @@ def shifts_in(change: PolicyChange) -> list[Value]:
             *map(sorted, each.cell[1:4]),
             sorted(map(str, map(sort_key, each.cell.tests))),
         ]
-        for each in shifts
+        for each in change.shifts
     )
 
 

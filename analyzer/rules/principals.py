@@ -66,8 +66,8 @@ def _doubt_about(entry: str, context: Context) -> tuple[Text, Text] | None:
 
 def _stale(context: Context) -> Iterator[Lead[None]]:
     for judged, change in context.written_policies:
-        if change.comparison and change.comparison.shifts:
-            yield from _granted_again(judged, change.path, change.comparison.shifts)
+        if change.shifts:
+            yield from _granted_again(judged, change.path, change.shifts)
     # AWS binds a principal to its unique id, so replacing a role silently breaks the policies that name it.
     replaced = {
         f"AWS:{each.before.get('arn')}": each

@@ -19,8 +19,8 @@ UNIQUE_ID = regex(r"AWS:A(ROA|IDA)[A-Z0-9]{12,}")
 
 def _detect(context: Context) -> Iterator[Lead[None]]:
     for judged, change in context.written_policies:
-        if change.before is not NO_POLICY and change.comparison and change.comparison.shifts:
-            yield from _rebound(context, judged, change.path, change.comparison.shifts)
+        if change.before is not NO_POLICY and change.shifts:
+            yield from _rebound(context, judged, change.path, change.shifts)
 
 
 def _rebound(context: Context, judged: Judged, path: Path, shifts: list[Shift]) -> Iterator[Lead[None]]:

@@ -57,7 +57,7 @@ class Assessor:
         return [found.get(id(each), NOTHING) for each in changes]
 
     def _of_policy(self, judged: Judged, change: PolicyChange, remaining: list[Shift] | None) -> Assessment:
-        shifts = change.comparison.shifts if change.comparison else []
+        shifts = change.shifts
         if self.objects.goes_with_its_whole(judged.resource) or self.holders.is_detached(judged.resource):
             left = shifts if remaining is None else remaining
             loses = any(each.cell.box.allows for each in left)

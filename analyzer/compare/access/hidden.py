@@ -29,14 +29,14 @@ def as_far_as_shown(objects: Objects, judged: Judged, found: Assessment) -> Asse
     if found.access == "narrows" and (resource.action != "delete" or resource.is_cut):
         # What seems lost may still be given by a part that is hidden.
         return replace(found, access=None)
+    if found.severity not in ("low", "medium"):
+        return found
     # A policy can be hidden in part, or put off, or lie in an unchanged resource that the text leaves out.
     in_policy = any(
         each.hidden or (each.text is UNKNOWN and resource.before) or each.expected for each in judged.policies
     )
     is_unread = found.access == "unknown" or any(each.also for each in facts(resource.kind).all(Permits))
-    if found.severity == "medium" and is_unread:
-        return replace(found, may_be_worse=True)
-    return replace(found, may_be_worse=True) if in_policy and found.severity in ("low", "medium") else found
+    return replace(found, may_be_worse=True) if in_policy or (is_unread and found.severity == "medium") else found
 
 
 def _rests_on_hidden_parts(objects: Objects, judged: Judged, found: Assessment) -> bool:

@@ -17,8 +17,8 @@ from analyzer.providers.permits import Permit, Permits
 
 def net_shifts(objects: Objects, changes: list[Judged]) -> dict[int, list[Shift]]:
     """What remains of a policy's shifts, by the id of each change of policy that loses any."""
-    shifting = [(each, change) for each in changes for change in each.policies if _shifts(change)]
-    if not any(not shift.added for _, change in shifting for shift in _shifts(change)):
+    shifting = [(each, change) for each in changes for change in each.policies if change.shifts]
+    if not any(not shift.added for _, change in shifting for shift in change.shifts):
         return {}
     groups: dict[Hashable, list[PolicyChange]] = {}
     for judged, change in shifting:
@@ -28,19 +28,14 @@ def net_shifts(objects: Objects, changes: list[Judged]) -> dict[int, list[Shift]
             groups.setdefault((subject, change.scope.role), []).append(change)
     remaining: dict[int, list[Shift]] = {}
     for group in (each for each in groups.values() if len(each) > 1):
-        together = compare_policies(
-            _merged(each.before for each in group), _merged(each.after for each in group), group[0].scope
-        )
+        before, after = _merged(each.before for each in group), _merged(each.after for each in group)
+        together = compare_policies(before, after, group[0].scope, in_detail=False)
         if together.same or together.shifts:
             left = {(shift.added, shift.cell.box) for shift in together.shifts}
             remaining |= {
-                id(one): [each for each in _shifts(one) if (each.added, each.cell.box) in left] for one in group
+                id(one): [each for each in one.shifts if (each.added, each.cell.box) in left] for one in group
             }
     return remaining
-
-
-def _shifts(change: PolicyChange) -> list[Shift]:
-    return change.comparison.shifts if change.comparison else []
 
 
 def _merged(policies: Iterable[Policy | None]) -> Policy:

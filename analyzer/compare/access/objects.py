@@ -86,7 +86,7 @@ class Objects:
 
     def planned(self, resource: Resource, key: str, value: Value) -> Value:
         """An unknown value as the resource that it names, where the code refers to just one."""
-        if not any(each is UNKNOWN for each in as_list(value)):
+        if UNKNOWN not in as_list(value):
             return value
         sources = self.graph.changes_at(self.graph.inputs_of(resource, key), resource)
         sources = [each for each in sources if each.action != "delete"]
@@ -166,9 +166,10 @@ class Objects:
 
     def goes_with_its_whole(self, resource: Resource) -> bool:
         """Whether all that a deleted rule or setting belongs to is deleted too, and not made again."""
-        links = self.links(resource, resource.before) if resource.action == "delete" else []
+        if resource.action != "delete" or not (links := self.links(resource, resource.before)):
+            return False
         gone = {handle for kind, handle in links if self._is_gone(kind, handle, resource)}
-        return bool(links) and all(handle in gone for _, handle in links)
+        return all(handle in gone for _, handle in links)
 
     def leaves_its_whole(self, resource: Resource) -> bool:
         """Whether a rule or setting goes over to another object, while the old one stays."""

@@ -78,6 +78,8 @@ def by_name(judged: Judged) -> Assessment:
         lifts = resource.action == "delete" and _LIMITING_TYPE.search(resource.kind)
         if lifts or resource.action == "create" or any(_opens(*each) is not False for each in edits):
             return cannot_judge("access not judged: plandiff has no rule for this type")
+    if not edits:
+        return NOTHING
     if resource.action == "create":
         suspects = (path for path, each in edits if each.after is True and _is_never_a_default(path))
     else:

@@ -107,6 +107,11 @@ def _telling(names: tuple[str, ...], kind: str) -> frozenset[str]:
     )
 
 
+def _after_labels(members: list[Value]) -> set[int]:
+    """The places in a list that its previous member may name: after a flag, and the second of a pair."""
+    return {1, *[index for index, each in enumerate(members, 1) if type(each) is str and each[:1] == "-"]}
+
+
 @lru_cache(maxsize=4096)
 def _holds_settings(name: str) -> bool:
     return bool(_SETTINGS.fullmatch(snake_case(name)))
@@ -178,7 +183,7 @@ def _is_plain_policy(text: str) -> bool:
 
 def _search(container: Value, path: Path, kind: str, outer: int, found: Found) -> None:
     is_object = type(container) is dict
-    telling = _telling(tuple(container), kind) if is_object else range(len(container))
+    telling = _telling(tuple(container), kind) if is_object else _after_labels(container)
     entries = container.items() if is_object else enumerate(container)
     inside = outer >= _IN_NAMED
     for step, item in entries:

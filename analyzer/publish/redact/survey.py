@@ -22,7 +22,7 @@ class Survey(NamedTuple):
 
 
 def survey(plan: Plan) -> Survey:
-    """All but the plan's own marked values, to which reading an unchanged resource can still add."""
+    """All but `plan.secrets`, which the reader has found."""
     try:
         stashes = [gather() for gather in plan.unreported]
     except (DecodeError, UnicodeError) as error:

@@ -77,7 +77,7 @@ def _if_hidden_parts_agree(context: Context, changes: list[Judged]) -> Iterator[
             change = each.policy
             if not (change and change.hidden and change.comparison and each.verdict == "real"):
                 continue
-            if names := sorted(likely_rewrites(change, each.before, each.after), key="policy-order".__ne__):
+            if names := sorted(likely_rewrites(change.scope, each.before, each.after), key="policy-order".__ne__):
                 message = say(
                     "Unless the parts that the text hides matter, `{path}` means the same: {what}.",
                     path=PathOf(judged, change.path),
