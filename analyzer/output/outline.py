@@ -54,7 +54,7 @@ class Story(Struct, gc=False):
 
     @property
     def has_headline(self) -> bool:
-        return bool(self.outside_accounts) and self.count > 1
+        return bool(self.outside_accounts) and (len(self.groups) > 1 or self.count > 1)
 
 
 class Outline:

@@ -37,12 +37,23 @@ class Row(NamedTuple):
     name: str
     times: int
     """How many instances of the module, or stacks, do just this."""
-    counts: str
-    matters: list[str]
+    trouble: list[str]
     changes: list[Change]
     """Those of the first of them."""
+    lost: list[Change]
+    """What all of them destroy: to name the first one's object would hide the others."""
     rank: int
     """Lower is more dangerous."""
+
+    @property
+    def counts(self) -> str:
+        count = Counter[str](each.action for each in self.changes)
+        text = ", ".join(f"{count[action]:,} {done}" for action, done in _DONE.items() if count[action])
+        return f"{text} in each" if text and self.times > 1 else text
+
+    @property
+    def matters(self) -> list[str]:
+        return self.trouble + _matters(self.changes, self.lost)
 
     @property
     def is_dangerous(self) -> bool:
@@ -96,8 +107,10 @@ def overview(outline: Outline) -> list[Row]:
     """Riskiest first. Noise, and what is muted or existing, makes no row."""
     alike: dict[Hashable, list[tuple[str, list[Change], list[str]]]] = {}
     for name, changes, trouble in _units(outline):
-        deeds = Counter(_deed(each, exactly=outline.several) for each in changes)
-        key = ("" if outline.several else without_keys(name), frozenset(deeds.items()), tuple(trouble))
+        key: Hashable = name
+        if outline.several or "[" in name:
+            deeds = Counter(_deed(each, exactly=outline.several) for each in changes)
+            key = ("" if outline.several else without_keys(name), frozenset(deeds.items()), tuple(trouble))
         alike.setdefault(key, []).append((name, changes, trouble))
     rows = []
     for units in alike.values():
@@ -108,16 +121,8 @@ def overview(outline: Outline) -> list[Row]:
                 if outline.several
                 else without_keys(name)
             )
-        rows.append(
-            Row(
-                name,
-                len(units),
-                _counts(changes, len(units)),
-                trouble + _matters(changes, [each for _, own, _ in units for each in own if each.destroys_data]),
-                changes,
-                _rank(changes, trouble),
-            )
-        )
+        lost = [each for _, own, _ in units for each in own if each.destroys_data]
+        rows.append(Row(name, len(units), trouble, changes, lost, _rank(changes, trouble)))
     return [] if [each.name for each in rows] == [ROOT] else sorted(rows, key=lambda each: each.rank)
 
 
@@ -166,12 +171,6 @@ def _edits(change: Change) -> list[Attribute]:
     return [each for each in change.attributes if each.verdict == "real" and not (each.incidental or each.existing)]
 
 
-def _counts(changes: list[Change], times: int) -> str:
-    count = Counter[str](each.action for each in changes)
-    text = ", ".join(f"{count[action]:,} {done}" for action, done in _DONE.items() if count[action])
-    return f"{text} in each" if text and times > 1 else text
-
-
 def _rank(changes: list[Change], trouble: list[str]) -> int:
     tests = (
         "ERRORED" in trouble,
@@ -185,7 +184,6 @@ def _rank(changes: list[Change], trouble: list[str]) -> int:
 
 
 def _matters(changes: list[Change], lost: list[Change]) -> list[str]:
-    """`lost` is of all the row's instances: to name the first one's object would hide the others."""
     risks = {each.risk for each in changes}
     found = []
     if lost:

@@ -11,6 +11,8 @@ _SAYS_NOTHING: Final = ("-1", "all", "allow")
 
 
 def without_raw_rules(attributes: list[Attribute], grants: list[Grant]) -> list[Attribute]:
+    if not attributes:
+        return []
     told = {
         side: {word for each in grants if each.change == side for word in _words(each)} for side in ("added", "removed")
     }
