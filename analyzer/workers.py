@@ -6,10 +6,14 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from typing import NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
+
+from msgspec import DecodeError, msgpack
 
 T = TypeVar("T")
 P = TypeVar("P")
+Notes = Sequence[set[Any] | dict[Any, None]]
+"""Collections that work adds to, such as the files that could not be read. Their order depends on the cores."""
 
 _spare_cores = 0
 
@@ -28,13 +32,22 @@ def spare_cores() -> int:
 
 
 @contextmanager
-def meanwhile(work: Callable[[], T], *, worth_it: bool = True) -> Iterator[Callable[[], T]]:
-    """Gives the function that waits for the result. Work that fails over there is done again here, and raises here."""
+def meanwhile(
+    work: Callable[[], T], *, worth_it: bool = True, form: type[T] | None = None, notes: Notes = ()
+) -> Iterator[Callable[[], T]]:
+    """Gives the function that waits for the result. Work that fails over there is done again here, and raises here.
+
+    A result whose `form` is given comes back many times faster. Work may change nothing but its `notes`.
+    """
     global _spare_cores  # noqa: PLW0603
     if not (worth_it and spare_cores()):
-        yield work
+        done = work()
+        yield lambda: done
         return
     import pickle
+
+    def packed() -> bytes:
+        return pickle.dumps((msgpack.encode(work()) if form else work(), notes), pickle.HIGHEST_PROTOCOL)
 
     reading, writing = os.pipe()
     try:
@@ -43,38 +56,52 @@ def meanwhile(work: Callable[[], T], *, worth_it: bool = True) -> Iterator[Calla
         child = None
     if child == 0:
         _spare_cores = 0
-        _answer(lambda: pickle.dumps(work(), pickle.HIGHEST_PROTOCOL), reading, writing)
+        _answer(packed, reading, writing)
     os.close(writing)
     with ExitStack() as running:
-        _spare_cores -= 1
         running.callback(_end, child)
         pipe = running.enter_context(os.fdopen(reading, "rb"))
 
         def result() -> T:
-            answer = pipe.read()
-            running.close()
             try:
-                return pickle.loads(answer)  # type: ignore[no-any-return]
-            except (EOFError, pickle.UnpicklingError):
+                answer, theirs = pickle.load(pipe)
+                done: T = msgpack.decode(answer, type=form) if form else answer
+            except (EOFError, pickle.UnpicklingError, DecodeError):
                 return work()
+            finally:
+                running.close()
+            for ours, added in zip(notes, theirs, strict=True):
+                ours.update(added)
+            return done
 
         yield result
 
 
 def _end(child: int | None) -> None:
-    global _spare_cores  # noqa: PLW0603
-    _spare_cores += 1
     if child:
         with suppress(OSError):
             os.kill(child, signal.SIGKILL)
             os.waitpid(child, 0)
 
 
-def side_by_side(work: Callable[[P], T], parts: Sequence[P]) -> list[T]:
-    """The first part is done here, and each of the others on a spare core while there is one."""
+def side_by_side(
+    work: Callable[[P], T], parts: Sequence[P], *, form: type[T] | None = None, notes: Notes = ()
+) -> list[T]:
+    """The first part is done here, and each of the others in a fork. No part forks again."""
+    global _spare_cores  # noqa: PLW0603
     with ExitStack() as running:
-        others = [running.enter_context(meanwhile(partial(work, each))) for each in parts[1:]]
-        return [work(parts[0]), *(result() for result in others)]
+        others = [running.enter_context(meanwhile(partial(work, each), form=form, notes=notes)) for each in parts[1:]]
+        spare, _spare_cores = _spare_cores, 0 if others else _spare_cores
+        try:
+            return [work(parts[0]), *(result() for result in others)]
+        finally:
+            _spare_cores = spare
+
+
+def shares(things: Sequence[T], least: int) -> list[Sequence[T]]:
+    """One for each core, as far as each can have `least` of them."""
+    count = max(1, min(spare_cores() + 1, len(things) // least))
+    return [things[len(things) * each // count : len(things) * (each + 1) // count] for each in range(count)]
 
 
 def _answer(work: Callable[[], bytes], reading: int, writing: int) -> NoReturn:

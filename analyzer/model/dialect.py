@@ -41,6 +41,10 @@ class Dialect(Declared, frozen=True, kw_only=True, eq=False):
     keep_stable: Text
     lambda_digest: Text
 
+    def __reduce__(self) -> str:
+        """Between processes it goes by the name of its constant."""
+        return self.tool.upper()
+
 
 TERRAFORM: Final = Dialect(
     tool="terraform",

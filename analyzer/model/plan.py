@@ -17,7 +17,7 @@ SETTLED: Final = (None, "update", "move")
 """Actions of a resource that exists and will go on existing."""
 
 
-class Resource(Struct, frozen=True, kw_only=True, gc=False):
+class Resource(Struct, frozen=True, gc=False):
     address: str
     type: str
     """The tool's own type name."""
@@ -73,8 +73,7 @@ class Resource(Struct, frozen=True, kw_only=True, gc=False):
     def get(self, name: str) -> Value:
         """A known, non-empty attribute by its Terraform name: the planned value, or else the current one."""
         for side in (self.after, self.before, self.live):
-            value = names.field(side, name)
-            if value and isinstance(value, (str, int, list, dict)):
+            if side and (value := names.field(side, name)) and isinstance(value, (str, int, list, dict)):
                 return value
         return None
 
@@ -195,7 +194,8 @@ class Plan(Stash, kw_only=True):
         return index.get((value, identity(list(also.values()))), [])
 
     def block(self, resource: Resource) -> Block | None:
-        return self.configuration.blocks.get(resource.block)
+        blocks = self.configuration.blocks
+        return blocks.get(resource.block) if blocks else None
 
     def configures(self, resource: Resource, attribute: str | int) -> bool | None:
         """Whether the user's code sets a top-level attribute; None if the plan does not say."""

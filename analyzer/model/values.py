@@ -47,6 +47,10 @@ class Gap:
     def __repr__(self) -> str:
         return self.label
 
+    def __reduce__(self) -> str | tuple[type["Gap"], tuple[str]]:
+        """From another process, the two constants must arrive as themselves."""
+        return {ABSENT: "ABSENT", UNKNOWN: "UNKNOWN"}.get(self) or (Gap, (self.label,))
+
 
 ABSENT: Final = Gap("(absent)")
 UNKNOWN: Final = Gap("(known after apply)")
@@ -192,7 +196,7 @@ def as_list(value: Value) -> list[Value]:
     """The members of a list; a lone value counts as a list of one, and an unset one as none."""
     if isinstance(value, list):
         return value
-    return [] if is_unset(value) else [value]
+    return [] if value is None or value is ABSENT else [value]
 
 
 def at(value: Value, path: Path) -> Value:
@@ -223,6 +227,7 @@ def leaves(value: Value, path: Path = ()) -> Iterator[tuple[Path, Value]]:
         yield path, value
 
 
+@lru_cache(maxsize=4096)
 def names_in(path: Path) -> tuple[str, ...]:
     """The path without its list indices."""
     return tuple([step for step in path if isinstance(step, str)])

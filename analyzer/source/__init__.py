@@ -3,7 +3,7 @@
 import os
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -80,16 +80,21 @@ class Source:
         project = next((each.resolve() for each in self.folders if any(each.glob(marker))), None)
         return Path(os.path.relpath(project, repository_root(project) or Path.cwd())) if project else Path()
 
+    @property
+    def faults(self) -> tuple[dict[Any, None], ...]:
+        """Where the files that could not be read, and the blocks that no longer match, are noted."""
+        return (self.code.project.unreadable, self.code.project.stale) if self.code else ()
+
     def notes(self) -> list[Text]:
         """Why locations are missing. Ask last, when every location has been looked for."""
         if self.code is None:
             return [self._missing] if self._missing else []
         project = self.code.project
         unreadable = say("`{file}` could not be read or parsed, so some locations are missing.")
-        notes = [unreadable.fill(file=Excerpt(project.name(path))) for path in project.unreadable]
+        notes = [unreadable.fill(file=Excerpt(project.name(path))) for path in sorted(project.unreadable)]
         if project.stale and not notes:
             stale = say(
                 "The source no longer matches the plan for {blocks} (first `{first}`), so their locations are left out."
             )
-            return [stale.fill(blocks=Count(project.stale, say("block")), first=Excerpt(next(iter(project.stale))))]
+            return [stale.fill(blocks=Count(project.stale, say("block")), first=Excerpt(min(project.stale)))]
         return notes

@@ -183,7 +183,7 @@ def test_an_exception_is_an_error_and_quotes_nothing(monkeypatch, capsys):
     from analyzer.cli import run_command
 
     monkeypatch.delenv("PLANDIFF_DEBUG", raising=False)
-    monkeypatch.setattr("analyzer.policy.attached.compare_policies", lambda *_: {}["CANARY"])
+    monkeypatch.setattr("analyzer.compare.walk.read_change", lambda *_: {}["CANARY"])
     assert run_command(["check", str(DUPLICATE)]) == 1
     out, err = capsys.readouterr()
     assert (out, "KeyError" in err, "CANARY" in err) == ("", True, False)

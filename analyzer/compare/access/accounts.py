@@ -1,7 +1,7 @@
 """Whose an AWS account is."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Final
 
 from msgspec import Meta, Struct
@@ -26,7 +26,12 @@ class NamedAccounts(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
 
 
 def account_in(text: Value) -> str | None:
-    found = _ACCOUNT.search(text) if isinstance(text, str) else None
+    return _account_in(text) if isinstance(text, str) else None
+
+
+@lru_cache(maxsize=4096)
+def _account_in(text: str) -> str | None:
+    found = _ACCOUNT.search(text)
     return found[1] if found else None
 
 
@@ -38,8 +43,8 @@ def _accounts_of(arns: Iterable[tuple[str, Value]]) -> set[str]:
 class Accounts:
     def __init__(self, plan: Plan, named: NamedAccounts) -> None:
         self.plan, self.named = plan, named
-        self.guessed = False
-        """An account was called outside only because none is known to be the team's."""
+        self.guessed: set[str] = set()
+        """The accounts that were called outside only because none is known to be the team's."""
 
     @cached_property
     def _at_hand(self) -> set[str]:
@@ -59,7 +64,8 @@ class Accounts:
     def outside(self, principals: Iterable[str]) -> set[str]:
         found = set(filter(None, map(account_in, principals))).difference(self.named.own, self._at_hand)
         found = found and found - self.in_plan
-        self.guessed |= bool(found) and not (self.in_plan or self.named.own)
+        if found and not (self.in_plan or self.named.own):
+            self.guessed |= found
         return found
 
     def trusts(self, accounts: set[str]) -> bool:

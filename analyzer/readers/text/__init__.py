@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from analyzer.model.plan import Plan, Problem, Resource
 from analyzer.model.regex import regex
+from analyzer.readers.text.ahead import read_ahead
 from analyzer.readers.text.draft import Draft, with_effect
 from analyzer.readers.text.headers import HEADER, OPENING, PHRASES
 from analyzer.readers.text.log import Unit, units_in
@@ -69,6 +70,7 @@ class _Log:
     def __init__(self, name: str | None, unit: Unit) -> None:
         self.name, self.unit, self.lines = name, unit, unit.lines
         self.drafts = [Draft(name)]
+        self.ahead = read_ahead(self.lines)
         self.position = 0
         self.section = ""
         self.latest: list[Resource] = []
@@ -98,6 +100,9 @@ class _Log:
         self.section, self.latest = "", []
 
     def _resource(self, line: str) -> bool:
+        if entry := self.ahead.get(self.position):
+            self._add(entry)
+            return True
         header = HEADER.match(line)
         if header and not header["hash"] and not self._opens_next():
             return False
@@ -108,15 +113,14 @@ class _Log:
             self.drafts[-1].plan.invocations.append(header["address"])
             self.section, self.position = "invocation", self.position + 1
             return True
-        entry = read_resource(self.lines, self.position, header)
-        self.position = entry.end
-        self._add(entry)
+        self._add(read_resource(self.lines, self.position, header))
         return True
 
     def _opens_next(self) -> bool:
         return any(map(OPENING.match, self.lines[self.position + 1 : self.position + 3]))
 
     def _add(self, entry: Entry) -> None:
+        self.position = entry.end
         if entry.phrase == "was deferred":
             reason = entry.remarks.strip("#() ").removeprefix("because ")
             self.drafts[-1].plan.deferred.append((entry.resource.address, reason))

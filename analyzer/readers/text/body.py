@@ -25,21 +25,12 @@ from analyzer.model.values import (
 from analyzer.readers.text.groups import Entries, Items
 from analyzer.readers.text.headers import HEADER, OPENING
 from analyzer.readers.text.heredoc import read_heredoc
-from analyzer.readers.text.literals import LITERAL, MASKED, QUOTED, WORDS, literal, unquoted
+from analyzer.readers.text.lines import Line, Sides, signed, split
+from analyzer.readers.text.literals import LITERAL, MASKED, QUOTED, literal, unquoted
 
-Sides = tuple[Value, Value]
 Read = tuple[Value, Value, str]
 """Both sides of a value, and what is left of the line on which it ends."""
 
-# Comment bots write `!` or `!~` for `~`, and move the sign to the margin.
-# A key is printed, so `+ curl -u name:password https://host?a=b` of a shell's trace must not pass for one.
-_KEY: Final = rf'{QUOTED}(?=\s*+=)|[^\s="(\[{{#<][^="]*+(?:(?<=\s)(?==\s)|(?==\s*+["{{\[(]))'
-_LINE = regex(rf"\s*+(?:([-+~!])~?+(?![\d>/-])\s*+)?(?:({_KEY})\s*+=(?!>)\s*+)?(.*)")
-_PLAIN_LINE = regex(
-    r' *+(?:([-+]) )?(?:([\w-]++)|"([\w:./-]++)") ++= '
-    r'(?:"([^"\\]*+)"|(true|false|\(known after apply\)))(?(1)(?: -> null)?)'
-)
-"""Most lines are an entry with one simple value. Knowing them at once only saves time."""
 _NAME = regex(r"[\w-]+")
 _LEAD = regex(r"\s*+(?:[-+~!]~?\s++)?")
 _BLOCK = regex(rf"([A-Za-z_][\w-]*+)\s*+(?:({QUOTED})\s*+)?(\{{.*|\(known after apply\).*)")
@@ -81,13 +72,13 @@ class Body:
         before, after, _ = self._block(rest or "{", (), one_sided)
         return before, after
 
-    def output(self) -> tuple[str, str, Value, Value] | None:
+    def output(self) -> tuple[str | None, str, Value, Value] | None:
         """The sign, name and sides of the output that starts here, if one does."""
-        sign, key, rest = _LINE.match(self.lines[self.position]).groups()  # type: ignore[union-attr]
-        if not (key and _NAME.fullmatch(name := unquoted(key))):
+        line = split(self.lines[self.position])
+        if not (line.key and _NAME.fullmatch(line.key)):
             return None
         self.position += 1
-        return sign, name, *self._entry(sign, rest, (name,), False)
+        return line.sign, line.key, *self._entry(line.sign, line.rest, (line.key,), False)
 
     def _gap(self) -> Value:
         if self._document is None:
@@ -99,24 +90,20 @@ class Body:
         """What follows a key, or a member of a list."""
         one_sided = one_sided or sign == "+" or sign == "-"
         before, after, tail = self._value(text, path, one_sided, sign)
-        arrow = tail and _ARROW.match(tail)
+        arrow = _ARROW.match(tail) if "->" in tail else None
         if arrow:
             self._note(tail[: arrow.end()], path)
             _, after, tail = self._value(tail[arrow.end() :], path, True, "+")
         if tail and tail != ",":
             self._note(tail, path)
-        if sign == "-" and not (arrow and after is not None):
-            return before, ABSENT
-        if sign == "+" and not arrow:
-            return ABSENT, after
-        if (sign or arrow) and same(before, after):
-            if after is UNKNOWN:
-                return None, after
-            if path in self.sensitive[-1:] and type(after) is Gap:
-                return before, withheld()
-            self.hides_a_change = True
-            return self._gap(), self._gap()
-        return before, after
+        if sides := signed(sign, before, after, has_arrow=arrow is not None):
+            return sides
+        if after is UNKNOWN:
+            return None, after
+        if path in self.sensitive[-1:] and type(after) is Gap:
+            return before, withheld()
+        self.hides_a_change = True
+        return self._gap(), self._gap()
 
     def _note(self, tail: str, path: Path) -> None:
         if "replacement" in tail:
@@ -125,6 +112,8 @@ class Body:
             self.is_cut = True
 
     def _value(self, text: str, path: Path, one_sided: bool, sign: str | None) -> Read:
+        if text in ("{", "["):
+            return self._members(text, "", path, one_sided)
         if found := LITERAL.match(text):
             value = literal(found)
             if type(value) is str:
@@ -134,8 +123,6 @@ class Body:
             return value, value, text[found.end() :]
         if found := _OPENER.match(text):
             opener, rest = found.groups()
-            if len(self._open) > MAX_DEPTH:
-                raise PlandiffError(TOO_DEEP)
             if opener[0] == "<":
                 return self._heredoc(rest, path, sign)
             if opener[0] == "j":
@@ -188,19 +175,19 @@ class Body:
         return line[1:]
 
     def _block(self, rest: str, path: Path, one_sided: bool) -> Read:
-        if len(self._open) > MAX_DEPTH:
-            raise PlandiffError(TOO_DEEP)
         return self._members("{", rest[1:].lstrip(), path, one_sided, is_block=True)
 
     def _members(self, opener: str, rest: str, path: Path, one_sided: bool, *, is_block: bool = False) -> Read:
+        if len(self._open) > MAX_DEPTH:
+            raise PlandiffError(TOO_DEEP)
         closer = _CLOSERS[opener]
         group = Entries(is_block) if opener == "{" else Items()
-        if rest.startswith(closer):
-            return group.before, group.after, rest[1:]
-        if rest and not _CLEAN_TAIL.fullmatch(rest) and closer in rest:
-            self._leave_out(group)
-            return group.before, group.after, rest.rpartition(closer)[2]
         if rest:
+            if rest[0] == closer:
+                return group.before, group.after, rest[1:]
+            if closer in rest and not _CLEAN_TAIL.fullmatch(rest):
+                self._leave_out(group)
+                return group.before, group.after, rest.rpartition(closer)[2]
             self._note(rest, path)
         self._open.append(closer)
         tail = self._fill(group, closer, path, one_sided)
@@ -217,74 +204,61 @@ class Body:
 
     def _fill(self, group: Entries | Items, closer: str, path: Path, one_sided: bool) -> str | None:
         """Read members up to the closing bracket, and return the rest of its line. None if it never comes."""
-        lines, opened_at, after_a_cut = self.lines, self.position - 1, False
-        while self.position < len(lines):
-            line = lines[self.position]
-            if type(group) is Entries and not after_a_cut and (plain := _PLAIN_LINE.fullmatch(line)):
+        lines, opening, after_a_cut = self.lines, self.lines[self.position - 1], False
+        is_list, end = type(group) is Items, len(lines)
+        while self.position < end:
+            text = lines[self.position]
+            line = split(text)
+            if line.sides and (line.key is None) is is_list and not after_a_cut:
                 self.position += 1
-                sign, key, quoted_key, text, word = plain.groups()
-                value = WORDS[word] if word else text
-                if text and (sign or (path and self._is_changing)) and MASKED.search(text):
-                    self.is_masked = True
-                group.add(key or quoted_key, ABSENT if sign == "+" else value, ABSENT if sign == "-" else value)
+                before, after = line.sides
+                group.add(line.key, before, after)
                 continue
-            sign, key, rest = _LINE.match(line).groups()  # type: ignore[union-attr]
-            if key and key[0] != '"' and " " in key.rstrip() and self._document is None:
-                # Only in a JSON document can a key with a space go without quotes.
-                key, rest = None, "..."
-            first = rest[:1]
-            if not path:
-                self._is_changing = bool(sign or not key or "->" in rest)
-            if (
-                after_a_cut
-                and path
-                and (key or first)
-                and _lies_outside(line, lines[opened_at], closes=first == closer)
-            ):
+            if line.has_odd_key and self._document is None:
+                line = Line(line.sign, None, "...")
+            key, rest = line.key, line.rest
+            if after_a_cut and path and (key or rest) and _lies_outside(text, opening, closes=rest[:1] == closer):
                 return None
             self.position += 1
-            if key and type(group) is Entries:
-                name = unquoted(key)
-                group.add(name, *self._entry(sign, rest.rstrip(), (*path, name), one_sided))
-            elif not (first or key):
+            if not path:
+                self._is_changing = bool(line.sign or key is None or "->" in rest)
+            if key is not None and not is_list:
+                before, after = self._entry(line.sign, rest, (*path, key), one_sided)
+                group.add(key, before, after)
+            elif key is None and rest[:1] == closer:
+                return rest[1:]
+            elif key is None and not rest:
                 continue
-            elif first == closer and not key:
-                return rest[1:].rstrip()
-            elif first == "#" and (hidden := _HIDDEN.match(rest)):
+            elif rest[:1] == "#" and (hidden := _HIDDEN.match(rest)):
                 # What Terraform hides in an object that only one side has are its empty strings.
                 if not (one_sided and hidden[2] != "element" and self._document is None):
                     group.hide(self._gap(), int(hidden[1]))
-            elif self._ends_here(line, key, rest):
+            elif self._ends_here(text, line):
                 self.position -= 1
                 return None
-            elif not self._other_member(group, sign, key, rest.rstrip(), path, one_sided):
+            elif key is not None or not self._other_member(group, line.sign, rest, path, one_sided):
                 self._leave_out(group)
                 after_a_cut = True
         return None
 
-    def _ends_here(self, line: str, key: str | None, rest: str) -> bool:
+    def _ends_here(self, text: str, line: Line) -> bool:
         """Whether a line belongs to something around this value, whose closing bracket was then lost."""
-        if key or rest[0] in '"{[':
-            return bool(key) and "}" in self._open
-        if rest[0] in "}])":
-            return rest[0] in self._open
-        opening = OPENING.match(line)
+        if line.key is not None or line.rest[0] in '"{[':
+            return line.key is not None and "}" in self._open
+        if line.rest[0] in "}])":
+            return line.rest[0] in self._open
         # A provider may have a block called `resource` or `data`, but none with two labels.
-        return bool(opening or HEADER.match(line) or _END.match(line.lstrip()))
+        return bool(OPENING.match(text) or HEADER.match(text) or _END.match(text.lstrip()))
 
-    def _other_member(
-        self, group: Entries | Items, sign: str | None, key: str | None, rest: str, path: Path, one_sided: bool
-    ) -> bool:
+    def _other_member(self, group: Entries | Items, sign: str | None, rest: str, path: Path, one_sided: bool) -> bool:
         """A member of a list, a nested block or a remark. False if it is none of those."""
-        if key:
-            return False
         if rest[0] == "#":
             return self._remark(group, rest, path)
         if isinstance(group, Items):
-            if not (sign or LITERAL.match(rest) or _OPENER.match(rest)):
+            if not (sign or _OPENER.match(rest) or LITERAL.match(rest)):
                 return False
             own = path if self._open[-1] == ")" else (*path, len(group.before if sign == "-" else group.after))
-            group.add(*self._entry(sign, rest, own, one_sided))
+            group.add(None, *self._entry(sign, rest, own, one_sided))
             return True
         if not (found := _BLOCK.match(rest)):
             return False

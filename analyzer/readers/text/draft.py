@@ -38,6 +38,8 @@ class Draft:
         """Text hides `arn`, but many ids are one. They tell which account is the team's."""
         shown = {each.address: (each.before or {}).get("id") for each in self.plan.changes}
         for address, own in (shown | self.refreshed).items():
+            if not (own and ("data." in address or str(own).startswith("arn:"))):
+                continue
             _, mode, name = parts_of(address)
             kind = kind_of_type(name, "data" if mode == "data" else "managed")
             if Trait.CALLER in facts(kind).traits or (mode != "data" and str(own).startswith("arn:")):

@@ -17,7 +17,7 @@ class Items:
         self.before: list[Value] = []
         self.after: list[Value] = []
 
-    def add(self, before: Value, after: Value) -> None:
+    def add(self, _name: Value, before: Value, after: Value) -> None:
         if before is not ABSENT:
             self.before.append(before)
         if after is not ABSENT:
@@ -41,7 +41,7 @@ class Entries:
         self.changed_blocks: dict[str, tuple[set[bytes], set[bytes]]] = {}
         """The blocks that go and those that come, by name."""
 
-    def add(self, name: str, before: Value, after: Value) -> None:
+    def add(self, name: Value, before: Value, after: Value) -> None:
         """An attribute of a block is null where it is not set; a key of a map is not there."""
         if before is not ABSENT or self.is_block:
             self.before[name] = None if before is ABSENT else before

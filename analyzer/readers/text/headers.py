@@ -56,7 +56,7 @@ _REASONS: Final = (
 )
 
 # People put `<name>` or `***` where a name was, and their shells take the quotes off a key.
-_STEP: Final = rf'(?:<[^<>]*+>|[^\s.\["`<#()])++(?:{INSTANCE_KEY}|\[[^\]]*+\])?+'
+_STEP: Final = rf'(?:<[^<>]*+>|[^\s.\["`<#()]++)++(?:{INSTANCE_KEY}|\[[^\]]*+\])?+'
 _ADDRESS: Final = rf"{_STEP}(?:\.++{_STEP})++"
 HEADER = regex(
     rf"[\s`*]*+(?P<hash>#++\s*+)?(?P<address>{_ADDRESS})(?: \(deposed object (?P<deposed>\w+)\))?\s++"
@@ -66,7 +66,7 @@ OPENING = regex(
     r'[\s`]*+(?P<sign>[-+.]/[-+.]|<=|[-+~!.*])?[~\s]*+(?P<mode>resource|data)\s+"(?P<type>[^"]+)"\s+"(?P<name>[^"]*)"'
     r"\s*(?P<rest>\{.*|$)"
 )
-REMARK = regex(r"\s*(?:# ?\(|\(because|# Warning: this will destroy|# imported using|# +[\"}])")
+REMARK = regex(r"\s*+(?:$|# ?\(|\(because|# Warning: this will destroy|# imported using|# +[\"}])")
 MOVED_FROM = regex(rf"\(moved from ({_ADDRESS})\)|because ({_ADDRESS}) was moved to")
 _PARTS = regex(rf"((?:module\.{_STEP}\.)*+)(data\.)?(?:.*\.)??([^.\[]+)\.{_STEP}")
 

@@ -21,9 +21,14 @@ def with_references(changes: list[Resource]) -> list[Resource]:
     if not (documents or others):
         return changes
     namesakes = {(each.module, _name(each)): each for own in documents.values() for each in own}
-    waiting = Counter(each.module for each in changes if any(_unknown_policies(each).values()))
+    waiting = Counter(
+        each.module for each in changes if each.module in documents and any(_unknown_policies(each).values())
+    )
     linked = []
     for each in changes:
+        if each.module not in documents and each.module not in others:
+            linked.append(each)
+            continue
         near, count = documents.get(each.module, []), waiting[each.module]
         policies = [name for name, is_set in _unknown_policies(each).items() if is_set or not count]
         document = near[0] if len(near) == count == 1 else namesakes.get((each.module, _name(each)))

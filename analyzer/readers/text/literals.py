@@ -15,7 +15,7 @@ LITERAL = regex(
 MASKED = regex(r"\*\*\*|[xX]{4}|\.\.\.|[\u2026\ufffd]|<[\w -]{1,40}>|\[MASKED\]|REDACTED|[Rr]edacted|\(not shown\)")
 """What CI systems and people put in the place of an account or a secret."""
 
-WORDS: Final = {"true": True, "false": False, "null": None, "(known after apply)": UNKNOWN}
+_WORDS: Final = {"true": True, "false": False, "null": None, "(known after apply)": UNKNOWN}
 _ESCAPE = regex(r"\\(?:x[0-9a-fA-F]{2}|u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|U000[1-9a-fA-F][0-9a-fA-F]{4}|.)")
 _ESCAPED: Final = dict(zip('abfnrtv"\\', '\a\b\f\n\r\t\v"\\', strict=True))
 
@@ -25,7 +25,7 @@ def literal(found: re.Match[str]) -> Value:
         case "text":
             return unquoted(found[0])
         case "word":
-            return WORDS[found[0]]
+            return _WORDS[found[0]]
         case "whole":
             return int(found[0])
         case "number":

@@ -89,14 +89,14 @@ def _plain(text: str) -> str:
     if 'resource "' not in text:
         text = html.unescape(text) if "resource &" in text else text
         text = text.translate(_LOOK_ALIKES) if "resource \u201c" in text else text
-    elif " -&gt; " in text and " -> " not in text:
+    elif "&" in text and " -&gt; " in text and " -> " not in text:
         text = html.unescape(text)
     # Where only some lines end in a carriage return, it belongs to a multi-line value.
     if "\r" in text and ("\n" not in text or _ENDS_IN_RETURN.search(text)):
         text = re.sub(r"\r++\n?", "\n", text)
-    return (
-        text.replace("\n\u00a0", "\n ").replace("\u00a0", " ") if "\u00a0\u00a0" in text or " \u00a0" in text else text
-    )
+    if "\u00a0" in text and ("\u00a0\u00a0" in text or " \u00a0" in text):
+        text = text.replace("\u00a0", " ")
+    return text
 
 
 def as_printed(text: str) -> str:

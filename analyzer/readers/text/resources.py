@@ -1,11 +1,13 @@
 """One resource or output of a text plan."""
 
 import re
-from typing import Final, NamedTuple
+from typing import Final
+
+from msgspec import Struct
 
 from analyzer.model.plan import Resource, SideEffect
 from analyzer.model.report import Action
-from analyzer.model.values import ABSENT
+from analyzer.model.values import ABSENT, Path
 from analyzer.providers.naming import kind_of_type
 from analyzer.readers.text.body import Body
 from analyzer.readers.text.headers import MOVED_FROM, OPENING, PHRASES, REMARK, SIGNS, Phrase, parts_of, reason_in
@@ -17,7 +19,7 @@ _FORGOTTEN: Final[SideEffect] = ("real", "the old object is forgotten, not destr
 _ONE_SIDED: Final = ("create", "delete", "read")
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, gc=False):
     resource: Resource
     phrase: str
     remarks: str
@@ -29,7 +31,7 @@ def read_resource(lines: list[str], position: int, header: re.Match[str] | None)
     remarks = ""
     if header:
         start = position = position + 1
-        while position < len(lines) and (REMARK.match(lines[position]) or not lines[position].strip()):
+        while position < len(lines) and REMARK.match(lines[position]):
             position += 1
         remarks = " ".join([header["rest"], *lines[start:position]])
     opening = OPENING.match(lines[position]) if position < len(lines) else None
@@ -47,7 +49,6 @@ def read_resource(lines: list[str], position: int, header: re.Match[str] | None)
     if opening:
         mode, name = opening["mode"], opening["type"]
     forgets = action == "replace" and ("." in sign or "not be destroyed" in remarks)
-    effects = ((CUT, body.is_cut), (_MASKED, body.is_masked), (_INVISIBLE, body.hides_a_change), (_FORGOTTEN, forgets))
     only_marks = action == "update" and body.marks_only and len(body.sensitive) == _count_changed(before, after)
     resource = Resource(
         address=address,
@@ -57,15 +58,14 @@ def read_resource(lines: list[str], position: int, header: re.Match[str] | None)
         before=None if action in ("create", "read") else before,
         after=None if action in ("delete", "forget") else after,
         module=module,
-        sensitive=tuple(dict.fromkeys(body.sensitive)),
-        replace_paths=tuple(dict.fromkeys(filter(None, body.forcing))),
+        sensitive=_distinct(body.sensitive),
+        replace_paths=tuple(filter(None, _distinct(body.forcing))),
         create_first=sign.startswith("+/"),
         reason="sensitivity_changed" if only_marks else phrase.reason or reason_in(remarks),
         moved_from=moved_from,
-        imported=action == "import" or "imported" in remarks.partition("(because")[0].replace(moved_from or "\0", ""),
+        imported=action == "import" or ("imported" in remarks and _says_imported(remarks, moved_from)),
         deposed=header["deposed"] if header else None,
-        side_effects=tuple(effect for effect, holds in effects if holds and (action == "update" or effect[0] == "real"))
-        + ((CUT,) if body.is_cut and action != "update" else ()),
+        side_effects=((_FORGOTTEN,) if forgets else ()) + _doubts(body, action),
         is_cut=body.is_cut,
         is_masked=body.is_masked,
         respaced=tuple(body.respaced),
@@ -73,8 +73,25 @@ def read_resource(lines: list[str], position: int, header: re.Match[str] | None)
     return Entry(resource, said, remarks, body.position)
 
 
+def _distinct(paths: list[Path]) -> tuple[Path, ...]:
+    return tuple(dict.fromkeys(paths) if len(paths) > 1 else paths)
+
+
+def _doubts(body: Body, action: Action) -> tuple[SideEffect, ...]:
+    found = [CUT] if body.is_cut else []
+    if action == "update":
+        found += [_MASKED] if body.is_masked else []
+        found += [_INVISIBLE] if body.hides_a_change else []
+    return tuple(found)
+
+
 def _count_changed(before: dict[str, object], after: dict[str, object]) -> int:
     return sum(before.get(key) != value for key, value in after.items())
+
+
+def _says_imported(remarks: str, moved_from: str | None) -> bool:
+    """An address may have the word too."""
+    return "imported" in remarks.partition("(because")[0].replace(moved_from or "\0", "")
 
 
 def _addresses(header: re.Match[str] | None, opening: re.Match[str] | None, remarks: str) -> tuple[str, str | None]:
@@ -100,7 +117,7 @@ def read_output(lines: list[str], position: int) -> tuple[Resource | None, int] 
         address=f"output.{name}",
         type="output",
         kind="output",
-        action=SIGNS.get(sign, "update"),
+        action=SIGNS.get(sign or "", "update"),
         before=None if before is ABSENT else {name: before},
         after=None if after is ABSENT else {name: after},
         sensitive=tuple(body.sensitive),
