@@ -138,7 +138,7 @@ class Guards:
             return "what is live accepts an older version of TLS, or none"
         if any(_skips_a_check(kept, each) for each in kept.differences):
             return "what is live does not insist on TLS, or on checking certificates"
-        if any(_keeps_less(kept, each) and self.context.drift_at(kept, each.path) for each in kept.differences):
+        if any(_keeps_less(kept, each) and self._may_be_drift(kept, each) for each in kept.differences):
             return "something has turned off or cut short logging, rotation or retention"
         access = assessor.assess([kept])[0].access
         if access in ("widens", "both"):
@@ -148,12 +148,16 @@ class Guards:
             return "what is live may give wider access than the code"
         return None
 
+    def _may_be_drift(self, kept: Judged, difference: Difference) -> bool:
+        """A text plan hides most drift."""
+        return bool(self.context.plan.from_text or self.context.drift_at(kept, difference.path))
+
     def _may_be_access(self, wish: Wish, kept: Judged) -> bool:
         """That a type's name sounds like access is no reason to refuse its description or a timeout."""
         edits = [each for each in kept.differences if not (is_blank(each.before) and is_blank(each.after))]
         names = (snake_case(name) for each in edits for name in names_in(each.path))
         return bool(edits) and (
             has_facts(wish.resource.kind)
-            or any(self.context.drift_at(kept, each.path) or each.policy or may_open(each) for each in edits)
+            or any(self._may_be_drift(kept, each) or each.policy or may_open(each) for each in edits)
             or any(map(_GRANT.search, names))
         )

@@ -11,7 +11,7 @@ from analyzer.publish.stack import Analysis
 from analyzer.repair.choice import Choice
 from analyzer.repair.guards import SECRET, Guards
 from analyzer.repair.patch import IS_GENERATED, Patch, Proposal
-from analyzer.repair.readers import Readers
+from analyzer.repair.readers import Readers, reader_in_source
 from analyzer.repair.remedies import Remedies, paths_of
 from analyzer.rules.remedies import Ignore, MatchLive, Remedy
 from analyzer.rules.rule import Lead, Offer, Workshop
@@ -81,10 +81,16 @@ class Proposer:
         return offer
 
     def _check_readers(self, lead: Lead[Any], paths: Sequence[Path]) -> None:
-        judged = lead.judged
+        if not lead.remedies:
+            return
+        judged, project = lead.judged, self.workshop.code.project
         own = [each for each in judged.differences if any(overlap(each.path, path) for path in paths)]
-        if lead.remedies and (other := self.readers.that_would_change(judged.resource, own)):
+        if other := self.readers.that_would_change(judged.resource, own):
             raise CannotFixError(f"`{self.redactor.address(other.address)}` takes that value from it, and would change")
+        if project.plan.from_text and (use := reader_in_source(project, judged.resource, own)):
+            raise CannotFixError(
+                f"{use.file}:{use.line} may take that value from it, and a text plan does not show that"
+            )
 
     def _checked(self, lead: Lead[Any], edits: Sequence[Edit | Removal]) -> Proposal:
         project, mask = self.workshop.code.project, self.redactor.mask_for(lead.judged.resource)

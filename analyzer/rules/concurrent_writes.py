@@ -12,6 +12,7 @@ from analyzer.model.graph import references_in
 from analyzer.model.names import without_keys
 from analyzer.model.plan import Resource
 from analyzer.model.regex import regex
+from analyzer.model.report import Confidence
 from analyzer.model.text import NEW_LINE, NOTHING, Count, Text, joined, say
 from analyzer.providers import facts
 from analyzer.providers.sorts import Serial
@@ -19,7 +20,7 @@ from analyzer.rules.context import Context
 from analyzer.rules.parts import Address
 from analyzer.rules.rule import Group, InLog, Lead, Rule, Workshop
 from analyzer.source.blocks import add_dependency
-from analyzer.source.edits import CannotFixError, Edit
+from analyzer.source.edits import NO_ORDER_IN_TEXT, CannotFixError, Edit
 
 _LOW_RETRIES: Final = 10
 _MAX_SNIPPET_LINES: Final = 30
@@ -45,12 +46,15 @@ def _detect(context: Context) -> Iterator[Lead[_Earlier]]:
         'Apply may fail with "conflicts with another attempt to modify the same entity".',
         changes=Count(concerned, say("change")),
     )
-    earlier = {second: instances[first][0].resource for first, second in links}
-    advice = _advice(context.plan.dialect, chain=bool(links), repeated=bool(repeated))
+    # Text shows no dependencies, so two blocks may be ordered already, and a chain could close a cycle.
+    is_text = bool(context.plan.from_text)
+    earlier = {} if is_text else {second: instances[first][0].resource for first, second in links}
+    advice = _advice(context.plan.dialect, chain=bool(earlier), repeated=bool(repeated))
     snippet = _snippet([(first, instances[second][0].resource) for second, first in earlier.items()])
     for each in concerned:
-        subject = earlier.get(each.resource.block)
-        yield Lead(CONCURRENT_WRITES, each, "likely", subject, message, advice, snippet=snippet)
+        block = each.resource.block
+        confidence: Confidence = "possible" if is_text and block not in repeated else "likely"
+        yield Lead(CONCURRENT_WRITES, each, confidence, earlier.get(block), message, advice, snippet=snippet)
 
 
 def _may_collide(context: Context, resource: Resource) -> bool:
@@ -102,6 +106,11 @@ def _advice(dialect: Dialect, *, chain: bool, repeated: bool) -> Text:
             serial=dialect.one_at_a_time,
             also=say(" Chaining the blocks as shown is not enough.") if chain else NOTHING,
         )
+    if not chain:
+        return say(
+            "A text plan does not show whether they wait for each other. Check the JSON, or run with {serial}.",
+            serial=dialect.one_at_a_time,
+        )
     return say(
         "Chain them with {wait_for} as shown, which adds no cycle, or run with {serial}.",
         wait_for=dialect.wait_for,
@@ -122,6 +131,8 @@ def _snippet(links: list[tuple[Resource, Resource]]) -> Text | None:
 
 
 def _fix(workshop: Workshop, lead: Lead[_Earlier]) -> list[Edit]:
+    if workshop.context.plan.from_text:
+        raise CannotFixError(NO_ORDER_IN_TEXT)
     if lead.subject is None:
         return []
     edits = add_dependency(workshop.code.project, lead.judged.resource, lead.subject)

@@ -18,6 +18,7 @@ STALE: Final = "the source no longer matches the plan, or is already fixed"
 NO_EDIT: Final = "it needs a decision, not an edit"
 USED_ELSEWHERE: Final = "other code uses the same value"
 IN_JSON: Final = "it is written in JSON"
+NO_ORDER_IN_TEXT: Final = "a text plan does not show what waits for what; use `terraform show -json`"
 _RANKED: Final = 64
 LAST: Final = 1 << 1024
 """The rank that is beyond all of `rank_of`."""

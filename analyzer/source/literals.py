@@ -33,6 +33,9 @@ def respell(code: "Code", resource: Resource, difference: Difference) -> list[Ed
     value = code.attribute(resource, difference.path)
     if value is None or (value.is_known and value.plain() != wanted):
         raise CannotFixError(STALE)
+    plan = code.project.plan
+    if plan.from_text and not value.is_known:
+        raise CannotFixError("the source does not give the value, and a text plan does not show the variables")
     others = [each for each in code.users.instances(resource) if each.address != resource.address]
     parts, lives = _parts(value), as_list(live)
     if len(parts) != len(lives) or not _are_own_literals(parts) or (isinstance(live, list) and not _is_tuple(value)):
@@ -43,7 +46,7 @@ def respell(code: "Code", resource: Resource, difference: Difference) -> list[Ed
     new = {each.origin: text for each, text in zip(parts, lives, strict=True) if each.origin and each.value != text}
     for node, text in new.items():
         code.users.check_all_seen(node.file)
-        if _may_name_a_place(node.value, text) and code.project.plan.variables and not _is_in_variables(node):
+        if _may_name_a_place(node.value, text) and (plan.variables or plan.from_text) and not _is_in_variables(node):
             raise CannotFixError("the live value may name this environment's account, project or region")
     if any(
         at(each.before, difference.old_path) != live and _may_use(code, each, difference.path, set(new))

@@ -7,7 +7,7 @@ from analyzer.model.names import without_keys
 from analyzer.model.plan import Resource
 from analyzer.source.bodies import argument_span, drop
 from analyzer.source.downloads import calls_to, is_downloaded
-from analyzer.source.edits import NO_EDIT, CannotFixError, Edit, Removal
+from analyzer.source.edits import NO_EDIT, NO_ORDER_IN_TEXT, CannotFixError, Edit, Removal
 from analyzer.source.overrides import check_not_overridden
 from analyzer.source.project import split_address
 from analyzer.source.syntax import Body, Node
@@ -22,6 +22,8 @@ _INDIRECT: Final = ("var.", "local.", "module.")
 
 def stop_waiting(code: "Code", graph: Graph, read: Resource, *, has_root: bool) -> dict[Node, list[Edit | Removal]]:
     """Each entry that puts off a data source, or one that it reads from, with the edits that drop it."""
+    if code.project.plan.from_text:
+        raise CannotFixError(NO_ORDER_IN_TEXT)
     reads, found = [read], dict[Node, list[Edit | Removal]]()
     for each in reads:
         block, module = code.project.plan.block(each), without_keys(each.module)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from analyzer.api import load_one_plan
 from analyzer.repair import repair
 from tests.helpers import write
+from tests.readers.drawing import draw
 
 A, B, C, D = (f'"arn:aws:iam::{digit * 12}:root"' for digit in "1234")
 
@@ -69,17 +70,18 @@ def is_cured(policy):
     return "Version" in policy and flat and len(lists) == len(policy["Statement"])
 
 
-def fix_and_compare(terraform, scratch, files, runs):
+def fix_and_compare(terraform, scratch, files, runs, *, as_text=False):
     """Fixes the first run's plan. In every run, each policy must keep its meaning and each output its exact value."""
     folder = write(scratch / "project", files)
     (folder / ".git").mkdir()
     old = _for_terraform(folder, scratch / "old")
     before = [_planned(terraform, old, run) for run in runs]
     root = folder / runs[0].root
-    write(root, {"plan.json": before[0].replace("terraform_data", "aws_kms_key").replace('"input"', '"policy"')})
+    document = before[0].replace("terraform_data", "aws_kms_key").replace('"input"', '"policy"')
+    write(root, {"plan": draw(json.loads(document)) if as_text else document})
 
     def fix():
-        return repair(load_one_plan(root / "plan.json", None), [root], explicit=True, after_apply=False)
+        return repair(load_one_plan(root / "plan", None), [root], explicit=True, after_apply=False)
 
     result = fix()
     changed = {os.path.relpath(file.path, folder): text for file, text in result.patch.contents().items()}

@@ -75,12 +75,21 @@ class Layout:
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("PLANDIFF_FUZZ", "0")) // 60 or 3))
 def test_every_generated_layout_is_cured_without_harm(seed, terraform, tmp_path):
+    outcome = fix_and_compare(terraform, tmp_path, *generated(seed))
+    assert sum(not is_cured(each) for each in outcome.before.values()) > 30
+    assert ([address for address, each in outcome.after.items() if not is_cured(each)], outcome.reasons) == ([], [])
+
+
+def test_a_text_plan_cures_most_of_them_without_harm(terraform, tmp_path):
+    outcome = fix_and_compare(terraform, tmp_path, *generated(0), as_text=True)
+    assert sum(not is_cured(each) for each in outcome.after.values()) < 10
+
+
+def generated(seed):
     rng = random.Random(seed)
     files = {"variables.tf": "".join(f'variable "{name}" {{}}\n' for name in VARIABLES)}
     for index, environment in enumerate(("prod", "dev")):
         files[f"{environment}.tfvars"] = "".join(f"{name} = {each[index]}\n" for name, each in VARIABLES.items())
     for number in range(60):
         files |= Layout(rng, f"k{number}").written()
-    outcome = fix_and_compare(terraform, tmp_path, files, [Run(variables="prod.tfvars"), Run(variables="dev.tfvars")])
-    assert sum(not is_cured(each) for each in outcome.before.values()) > 30
-    assert ([address for address, each in outcome.after.items() if not is_cured(each)], outcome.reasons) == ([], [])
+    return files, [Run(variables="prod.tfvars"), Run(variables="dev.tfvars")]
