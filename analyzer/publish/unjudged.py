@@ -21,6 +21,7 @@ _JSON_ADDS: Final = (
     "which prove more noise and name more causes."
 )
 _TEXT_HIDES_DRIFT: Final = "--fail-on drift needs `terraform show -json`, since a text plan hides most drift."
+_TEXT_HIDES_CODE: Final = "a text plan does not show hazards that rest on the code or on unchanged values."
 _TEXT_HIDES_HAZARDS: Final = (
     "--fail-on hazard needs `terraform show -json`, since the text hides parts of the policy of {}, "
     "which could lock a key or hang the apply."
@@ -28,13 +29,14 @@ _TEXT_HIDES_HAZARDS: Final = (
 
 
 def unjudged(report: Report, gates: Iterable[Gate | str]) -> list[str]:
-    if not any(gate.partition(":")[0] == Gate.DRIFT for gate in gates):
-        return []
-    notes = []
+    kinds, notes = {gate.partition(":")[0] for gate in gates}, []
     for tool, advice in _TO_SEE_DRIFT.items():
         names = [each.name for each in report.stacks if each.tool == tool and _cannot_show_drift(each)]
-        if names:
+        if names and Gate.DRIFT in kinds:
             notes.append(f"--fail-on drift could not judge {_listed(names)}: {advice}")
+    names = [each.name for each in report.stacks if each.from_text and any(map(counts_as_change, each.changes))]
+    if names and Gate.HAZARD in kinds:
+        notes.append(f"--fail-on hazard could not judge all of {_listed(names)}: {_TEXT_HIDES_CODE}")
     return notes
 
 

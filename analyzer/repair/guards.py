@@ -92,7 +92,7 @@ class Guards:
     @cached_property
     def _judges(self) -> tuple[Judge, Assessor]:
         plan = self.context.plan
-        objects = Objects(plan, self.context.graph, lambda resource, name: False)
+        objects = Objects(plan, self.context.graph, lambda resource, name: None)
         return Judge(plan), Assessor(objects, [], Accounts(plan, NamedAccounts()))
 
     def check_secrets(self, wish: Wish) -> None:

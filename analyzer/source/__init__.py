@@ -66,12 +66,13 @@ class Source:
 
         return made_from(self.code, resource, name)
 
-    def sets(self, resource: Resource, name: str) -> bool:
-        """Whether the code is seen to set an attribute, be it with a `dynamic` block."""
+    def sets(self, resource: Resource, name: str) -> bool | None:
+        """Whether the code sets an attribute, be it with a `dynamic` block; None if its block is not at hand."""
         if self.code:
             with self.code.project.tolerating():
-                return self.code.attribute_line(resource, (name,)) is not None
-        return False
+                if self.code.project.body(resource.address):
+                    return self.code.attribute_line(resource, (name,)) is not None
+        return None
 
     @cached_property
     def _program_folder(self) -> Path:

@@ -223,6 +223,39 @@ def test_widen_trips_where_hidden_attributes_could_matter(address, kept, old, ne
     assert bool(tripped(report, ["widen:high"])) == bool(tripped(report, ["widen"])) == trips
 
 
+@pytest.mark.parametrize(
+    ("argument", "is_alone", "trips"),
+    [("policy = local.made", False, True), ("", False, False), (None, False, True), (None, True, False)],
+    ids=["the code sets it", "the provider does", "no source", "nothing to wait for"],
+)
+def test_the_unknown_policy_of_a_new_queue(argument, is_alone, trips, tmp_path):
+    queue = resource("aws_sqs_queue.q", None, {"name": "q"}, after_unknown={"policy": True})
+    write(tmp_path, {"plan.txt": draw(plan(queue) if is_alone else plan(queue, resource("a_b.c", None, {})))})
+    if argument is not None:
+        write(tmp_path, {"main.tf": f'resource "aws_sqs_queue" "q" {{\n{argument}\n}}\nresource "a_b" "c" {{}}\n'})
+    assert bool(tripped(analyzer.check(tmp_path / "plan.txt"), ["widen"])) == trips
+
+
+@pytest.mark.parametrize(
+    ("address", "after", "unknown", "trips"),
+    [
+        ("aws_organizations_policy_attachment.a", {"target_id": "ou-1", "policy_id": "p-1"}, {}, True),
+        ("aws_organizations_policy_attachment.a", {"target_id": "ou-1"}, {"policy_id": True}, False),
+        ("aws_eks_cluster.c", {"vpc_config": [{"a": 1}]}, {"vpc_config": [{"public_access_cidrs": True}]}, True),
+        ("aws_eks_cluster.c", {"vpc_config": [{"public_access_cidrs": ["10.0.0.0/8"]}]}, {}, False),
+        (
+            "aws_eks_cluster.c",
+            {"vpc_config": [{"endpoint_public_access": False}]},
+            {"vpc_config": [{"public_access_cidrs": True}]},
+            False,
+        ),
+    ],
+)
+def test_what_a_new_resource_gives_may_be_hidden_too(address, after, unknown, trips):
+    report = report_of(draw(plan(resource(address, None, after, after_unknown=unknown))))
+    assert bool(tripped(report, ["widen:high"])) == trips
+
+
 def test_ids_tell_whose_account_it_is():
     text = of_policies([statement()], [statement(), granting(STRANGER, Action="kms:Sign")])
     caller = "data.aws_caller_identity.me: Read complete after 0s [id=999900000009]\n"
@@ -270,6 +303,12 @@ def test_a_line_that_cannot_be_read_is_not_printed():
 def test_gates(text, gates, status):
     done = cli("check", "-", *(f"--fail-on={each}" for each in gates), stdin=text.encode())
     assert (done.returncode, done.stdout.count("Read from a text plan")) == (status, 1)
+
+
+@pytest.mark.parametrize(("text", "says_so"), [(text_of("a_b.c", {"n": 1}, {"n": 2}), True), (REORDER, False)])
+def test_a_hazard_gate_that_passes_says_what_it_could_not_see(text, says_so):
+    done = cli("check", "-", "--fail-on=hazard", stdin=text.encode())
+    assert (done.returncode, "could not judge" in done.stdout) == (0, says_so)
 
 
 def test_a_saved_report_of_partial_text_passes_no_gate_either():

@@ -68,8 +68,10 @@ def test_a_value_that_quotes_a_plan_is_no_job(prefix):
         f"Ran Plan for 2 projects:\n### 1. dir: `a` workspace: `default`\n```diff\n{UPDATES}```\n",
         "10:11:12.000 INFO   - Unit app\n- Unit db\n" + job("10:11:12.265 STDOUT [app] tofu: ", UPDATES),
         job("10:11:12.265 STDOUT [app] tofu: ", UPDATES) + "10:11:13.000 ERROR  error occurred:\n",
+        UPDATES + "2026-01-05T10:11:12.1234567Z ##[error]Terraform exited with code 1.\n",
+        UPDATES + "::error::Terraform exited with code 21.\n",
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_plan_that_is_missing_leaves_the_log_incomplete(text):
     assert any(partial for _, partial in actions(text))
@@ -83,8 +85,10 @@ def test_a_plan_that_is_missing_leaves_the_log_incomplete(text):
         "::debug::stdout: " + UPDATES.replace("\n", "%0A") + "\n",
         "Apply complete! Resources: 0 added, 0 changed, 1 destroyed.\n",
         "I expected " + NOTHING,
+        "##[error]Terraform exited with code 2.\n##[error]Process completed with exit code 2.\n",
+        "##[error]Bash exited with code '2'.\n##[error]Error: The process 'terraform' failed with exit code 2\n",
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_mention_of_a_plan_that_was_read_changes_nothing(rest):
     assert actions(UPDATES + DELETES + rest) == [(["update"], False), (["delete"], False)]
@@ -117,6 +121,10 @@ def test_the_trace_of_a_shell_is_no_output():
 @pytest.mark.parametrize("title", ["expected master_password to match, got made-up1", "Password 'made-up' is short"])
 def test_an_error_does_not_repeat_a_secret(title):
     assert "made-up" not in everything_shown(report_of(f"{UPDATES}Error: {title}\n"))
+
+
+def test_a_line_that_a_pipeline_marks_as_an_error_is_not_repeated():
+    assert "made-up" not in everything_shown(report_of(f'{UPDATES}##[error]   3:   value = "made-up"\n'))
 
 
 def test_an_error_alone_says_that_planning_failed():

@@ -28,7 +28,7 @@ class Assessor:
         self.objects = objects
         self.holders = Holders(self.objects, planned)
         risk = PolicyRisk(accounts, self.holders)
-        self.policies, self.permits = PolicyAccess(objects.plan, risk), PermitRisk(accounts, self.holders, risk)
+        self.policies, self.permits = PolicyAccess(objects, risk), PermitRisk(accounts, self.holders, risk)
 
     def assess(self, changes: list[Judged]) -> list[Assessment]:
         """One for each change. They are judged together, since one can give back what another takes."""

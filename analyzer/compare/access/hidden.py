@@ -6,26 +6,32 @@ from typing import Final
 from msgspec.structs import replace
 
 from analyzer.compare.access.containment import uncovered
-from analyzer.compare.access.model import Assessment
+from analyzer.compare.access.model import Assessment, cannot_judge, combined
 from analyzer.compare.access.objects import Objects, is_made_elsewhere
 from analyzer.compare.access.permits import planned_values
 from analyzer.compare.model import Difference, Judged
 from analyzer.model.names import spellings
+from analyzer.model.plan import Resource
 from analyzer.model.report import highest
 from analyzer.model.values import ABSENT, NOT_SHOWN, UNKNOWN, Object, Value, has_gap, hides_entries, is_blank, names_in
 from analyzer.policy.attached import policies_in, policy_attributes
 from analyzer.providers import facts
-from analyzer.providers.permits import Permit, Permits, Reads
+from analyzer.providers.openings import Admits
+from analyzer.providers.permits import Permit, Permits, Reads, is_uncertain
 
 _HIDDEN: Final = "what this does to access depends on parts that the text does not show"
+_MAY_BE_SET: Final = "the text does not show whether the code sets its policy; the source or the JSON would"
 
 
 def as_far_as_shown(objects: Objects, judged: Judged, found: Assessment) -> Assessment:
     resource = judged.resource
-    if _rests_on_hidden_parts(objects, judged, found):
+    is_new = resource.action in ("create", "replace")
+    if _rests_on_hidden_parts(objects, judged, found) or (is_new and _is_new_with_hidden_parts(resource)):
         if found.access not in ("widens", "both"):
             found = replace(found, access="unknown", notes=(*found.notes, _HIDDEN))
         return replace(found, severity=highest([found.severity, "medium"]), may_be_worse=found.severity != "high")
+    if is_new and found.severity in (None, "low") and _may_set_a_policy(objects, judged):
+        return combined([found, cannot_judge(_MAY_BE_SET)])
     if found.access == "narrows" and (resource.action != "delete" or resource.is_cut):
         # What seems lost may still be given by a part that is hidden.
         return replace(found, access=None)
@@ -37,6 +43,27 @@ def as_far_as_shown(objects: Objects, judged: Judged, found: Assessment) -> Asse
     )
     is_unread = found.access == "unknown" or any(each.also for each in facts(resource.kind).all(Permits))
     return replace(found, may_be_worse=True) if in_policy or (is_unread and found.severity == "medium") else found
+
+
+def _may_set_a_policy(objects: Objects, judged: Judged) -> bool:
+    """The policy of a new queue reads the same whether the provider sets it, or the code from another change."""
+    unknown = (str(each.path[0]) for each in judged.policies if each.text is UNKNOWN)
+    has_others = len(objects.plan.changes) > 1
+    return has_others and any(objects.sets(judged.resource, each) is None for each in unknown)
+
+
+def _is_new_with_hidden_parts(resource: Resource) -> bool:
+    """An unknown list may be a default that admits everyone, and a guardrail that exists already may also allow."""
+    for path, source in facts(resource.kind).on_paths(Permits):
+        opens_by_default = isinstance(source, Admits) and source.open_if_empty
+        permits = source.permits(resource.values, path) if opens_by_default or source.also else ()
+        if any(each.principal == UNKNOWN.label if opens_by_default else _is_old_guardrail(each) for each in permits):
+            return True
+    return False
+
+
+def _is_old_guardrail(permit: Permit) -> bool:
+    return bool(permit.attached and permit.attached.sort == "guardrail" and not is_uncertain(permit.attached.name))
 
 
 def _rests_on_hidden_parts(objects: Objects, judged: Judged, found: Assessment) -> bool:

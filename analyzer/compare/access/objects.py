@@ -80,9 +80,14 @@ def _names_target(key: str) -> bool:
 
 
 class Objects:
-    def __init__(self, plan: Plan, graph: Graph, set_in_source: Callable[[Resource, str], bool]) -> None:
+    def __init__(self, plan: Plan, graph: Graph, set_in_source: Callable[[Resource, str], bool | None]) -> None:
         self.plan, self.graph, self.set_in_source = plan, graph, set_in_source
         self._by_handle: dict[str, dict[str, list[Resource]]] = {}
+
+    def sets(self, resource: Resource, key: str) -> bool | None:
+        """Whether the code sets an attribute, by the plan or else by the source; None if neither tells."""
+        configured = self.plan.configures(resource, key)
+        return self.set_in_source(resource, key) if configured is None else configured
 
     def planned(self, resource: Resource, key: str, value: Value) -> Value:
         """An unknown value as the resource that it names, where the code refers to just one."""

@@ -147,7 +147,7 @@ def _is_computed(objects: Objects, resource: Resource, key: str, sources: list[P
         return not (configured or any(key in each.dynamic for each in sources) or objects.set_in_source(resource, key))
     listed = any(key in each.computed for each in sources) or not any(isinstance(each, Reads) for each in sources)
     had_rules = isinstance(old := at(resource.before, (key,)), list) and bool(old)
-    return listed and not (had_rules or resource.dialect.omits_unset)
+    return listed and not (had_rules or resource.dialect.omits_unset or objects.set_in_source(resource, key))
 
 
 def without_computed(plan: Plan, resource: Resource, key: str, value: Value) -> Value:

@@ -5,10 +5,11 @@ from typing import Final
 from analyzer.compare.access import levels
 from analyzer.compare.access.accounts import account_in
 from analyzer.compare.access.model import NOTHING, Assessment, Risk, cannot_judge, combined, high, worst
+from analyzer.compare.access.objects import Objects
 from analyzer.compare.access.policy_risk import PolicyRisk
 from analyzer.compare.model import Judged
 from analyzer.compare.rebuild import has_placeholder, without_serial
-from analyzer.model.plan import Plan, Resource
+from analyzer.model.plan import Resource
 from analyzer.model.report import Access, Condition, Grant, highest
 from analyzer.model.values import UNKNOWN, format_path, is_not_shown
 from analyzer.model.wording import counted
@@ -35,8 +36,8 @@ Texts = tuple[str, ...]
 
 
 class PolicyAccess:
-    def __init__(self, plan: Plan, risk: PolicyRisk) -> None:
-        self.plan, self.risk = plan, risk
+    def __init__(self, objects: Objects, risk: PolicyRisk) -> None:
+        self.objects, self.risk = objects, risk
         self._latest = NO_POLICY, Written([])
 
     def of(self, judged: Judged, change: PolicyChange, shifts: list[Shift]) -> Assessment:
@@ -66,7 +67,7 @@ class PolicyAccess:
         if change.text is not UNKNOWN or resource.action == "update" or change.scope.role == "trust":
             return False
         is_policy = Trait.IS_POLICY in facts(resource.kind).traits
-        return not (is_policy or resource.dialect.omits_unset or self.plan.configures(resource, change.path[0]))
+        return not (is_policy or resource.dialect.omits_unset or self.objects.sets(resource, str(change.path[0])))
 
     def _is_default(self, resource: Resource, change: PolicyChange, shift: Shift) -> bool:
         """What a new key, topic or endpoint would allow even if the code gave it no policy."""

@@ -16,6 +16,8 @@ from analyzer.readers.text.refusals import refuse_unreadable
 from analyzer.readers.text.resources import CUT, Entry, read_output, read_resource
 
 _TOOL: Final = "(?:Terraform|OpenTofu)"
+_HARMLESS_EXIT: Final = r"Process completed with|.*(?:exited with|exit) code:? '?2\b"
+"""Any step of a job may end so, and with -detailed-exitcode a plan that has changes ends with status 2."""
 _LANDMARK = regex(
     # The frame around an error may have been through a wrong code page.
     r"[\s*`]*+(?:[^\x00-\x7f]{1,3} ?|\| )?(?:"
@@ -28,7 +30,8 @@ _LANDMARK = regex(
     r"|(?P<no_changes>No changes\. (?:Your infrastructure|Infrastructure is up|No objects need)|No current changes\.)"
     r"|(?P<only_state>This is a refresh-only plan|You can apply this plan to save these new output)"
     r"|(?P<failed>Planning failed\.|Plan (?:Error|Failed)\*\*|!+ (?:TERRAFORM|OPENTOFU) CRASH)"
-    r"|(?P<problem>(?:Error|Warning): (?!Process completed with|\w+ exited with code 2)\S)"
+    rf"|(?P<problem>(?:Error|Warning): (?!{_HARMLESS_EXIT})\S)"
+    rf"|(?P<step_failed>(?:##\[error\]|::error::)(?!{_HARMLESS_EXIT}))"
     r"|(?P<applying>\S.*: (?:Creating|Modifying|Destroying)\.\.\.)"
     r"|(?P<applied>(?:Apply|Destroy) complete!|Initializing the backend)"
     r"|(?P<refreshed>\S.*?: (?:Refreshing state\.\.\.|Read complete after \w+) \[id=)"
@@ -159,6 +162,9 @@ class _Log:
                 draft.refreshes_only |= "refresh-only" in text
             case "problem":
                 self._problem(draft.plan, text)
+            case "step_failed":
+                # A pipeline may mark every line of an error so, and those quote source and values.
+                draft.plan.errored |= self.section != "applying"
             case "applying" | "applied" | "drift_ends":
                 self.section = kind
             case "refreshed":
