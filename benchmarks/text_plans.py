@@ -9,7 +9,7 @@ _RECORDED = re.compile(r"(?s)will perform the following actions:\n(.*)\nPlan: ([
 
 
 def text_plan(kilobytes: int) -> str:
-    """Each copy has its own module and accounts, so that no cache can flatter the result."""
+    """Each copy has its own module and outside accounts. Its other values repeat, as those of a module's calls do."""
     texts = (each.read_text(encoding="utf-8") for each in sorted(FIXTURES.glob("terraform/*/plan.txt")))
     recorded = [found for each in texts if (found := _RECORDED.search(each))]
     bodies: list[str] = []

@@ -60,6 +60,8 @@ class Resource(Struct, frozen=True, gc=False):
     """A log or a person has blotted out values in its text, so two that read alike may differ."""
     respaced: tuple[Path, ...] = ()
     """Strings whose sides differ in white space that the text does not show. The values have made-up spacing."""
+    trimmed: tuple[Path, ...] = ()
+    """Multi-line strings, which the text shows without the white space at their ends."""
 
     @property
     def block(self) -> str:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, Final
+from typing import Any
 
 from analyzer.model.text import Text
 from analyzer.model.values import NOT_SHOWN, Path, overlap
 from analyzer.publish.redact.mask import Mask, Redactor
 from analyzer.publish.stack import Analysis
 from analyzer.repair.choice import Choice
-from analyzer.repair.guards import SECRET, Guards
+from analyzer.repair.guards import NOT_IN_TEXT, SECRET, Guards
 from analyzer.repair.patch import IS_GENERATED, Patch, Proposal
 from analyzer.repair.readers import Readers, reader_in_source
 from analyzer.repair.remedies import Remedies, paths_of
@@ -20,7 +20,6 @@ from analyzer.source.edits import NO_EDIT, CannotFixError, Edit, Removal
 from analyzer.source.files import UnreadableError
 from analyzer.source.overrides import check_not_overridden
 
-_NOT_IN_TEXT: Final = "the text plan does not show the exact value; use `terraform show -json`"
 _Attempt = Callable[[], tuple[Sequence[Edit | Removal], Text | None]]
 
 
@@ -122,6 +121,6 @@ def _check_shown(lead: Lead[Any], edits: Sequence[Edit | Removal]) -> None:
     """A value that was read from a text plan may be a stand-in for what the text hides."""
     resource = lead.judged.resource
     if resource.is_masked or any(overlap(lead.path, each) for each in resource.respaced):
-        raise CannotFixError(_NOT_IN_TEXT)
+        raise CannotFixError(NOT_IN_TEXT)
     if any(isinstance(each, Edit) and NOT_SHOWN in each.text for each in edits):
-        raise CannotFixError(_NOT_IN_TEXT)
+        raise CannotFixError(NOT_IN_TEXT)

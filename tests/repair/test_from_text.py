@@ -68,3 +68,9 @@ def test_a_value_that_the_source_does_not_confirm_is_not_converted(tmp_path):
 def test_a_weaker_setting_may_be_hidden_drift(live, wanted, is_kept, tmp_path):
     change = resource("x_y.z", {"retention_days": live}, {"retention_days": wanted})
     assert bool(outcome(tmp_path, f'resource "x_y" "z" {{\n  retention_days = {wanted}\n}}\n', change)[0]) == is_kept
+
+
+@pytest.mark.parametrize(("live", "is_written"), [("one\ntwo\n", False), ("one\n", False), ("one", True)])
+def test_a_multi_line_value_is_not_copied_without_its_ends(live, is_written, tmp_path):
+    text, _ = outcome(tmp_path, 'resource "x_y" "z" {\n}\n', resource("x_y.z", {"note": live}, {"note": None}))
+    assert ('"one' in text) == is_written

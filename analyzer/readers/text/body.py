@@ -54,6 +54,7 @@ class Body:
         self.forcing: list[Path] = []
         self.sensitive: list[Path] = []
         self.respaced: list[Path] = []
+        self.trimmed: list[Path] = []
         self.is_cut = False
         """Lines are missing or cannot be read."""
         self.is_masked = False
@@ -137,6 +138,7 @@ class Body:
         changes = sign in ("~", "!")
         text = read_heredoc(self.lines, self.position, _column(self.lines[self.position - 1]), has_signs=changes)
         self.position = text.end
+        self.trimmed.append(self._document or path)
         self.is_cut = self.is_cut or text.is_doubtful
         self.is_masked = self.is_masked or bool(self._is_changing and MASKED.search(text.before + text.after))
         if changes and text.before == text.after and not _ARROW.match(text.tail):

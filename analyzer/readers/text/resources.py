@@ -69,6 +69,7 @@ def read_resource(lines: list[str], position: int, header: re.Match[str] | None)
         is_cut=body.is_cut,
         is_masked=body.is_masked,
         respaced=tuple(body.respaced),
+        trimmed=tuple(body.trimmed),
     )
     return Entry(resource, said, remarks, body.position)
 
