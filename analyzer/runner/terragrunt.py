@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Final, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from analyzer.errors import PlandiffError
 from analyzer.readers.units import UNIT_FILES, is_unit, marked_folders
-from analyzer.runner.backend import backends_of, declared_in, is_remote
+from analyzer.runner.backend import backends_of, declared_in, is_remote, text_of
 from analyzer.runner.child import Progress, ToolFailedError, output_of, run_child
 from analyzer.runner.given import MoreSecrets
 from analyzer.runner.messages import failure, masked
@@ -34,12 +34,26 @@ _OWN_CHOICES: Final = (
     *("TERRAGRUNT_INCLUDE_", "TERRAGRUNT_OUT_DIR", "TERRAGRUNT_JSON_OUT_DIR", "TERRAGRUNT_WORKING_DIR"),
 )
 """Variables that would add units whose backend nobody has looked at, or save plans elsewhere."""
+_NO_FILTERS: Final = ("TG_DAG", "TG_QUEUE_CONSTRUCT_AS", "TG_WORKING_DIR", "TERRAGRUNT_WORKING_DIR")
+"""Variables with which `find` would put the units in order, or look elsewhere."""
+_COVER_PLAN: Final = frozenset({"plan", "all", "all_except_output"})
+
+
+class _Exclude(Struct):
+    holds: bool = field(default=False, name="if")
+    actions: list[str] | None = None
 
 
 class _Found(Struct):
     type: str
     path: str
     include: dict[str, str] | None = None
+    exclude: _Exclude = field(default_factory=_Exclude)
+
+    @property
+    def is_planned(self) -> bool:
+        is_excluded = self.exclude.holds and not _COVER_PLAN.isdisjoint(map(str.lower, self.exclude.actions or ()))
+        return self.type == "unit" and not is_excluded
 
 
 class _Info(Struct):
@@ -54,7 +68,8 @@ class _Outcome(Struct, rename="pascal"):
 
 def environment(*, choosing: bool = False) -> dict[str, str]:
     """The user's filters count while the units are chosen, and not after."""
-    kept = {name: value for name, value in os.environ.items() if choosing or not name.startswith(_OWN_CHOICES)}
+    dropped = _NO_FILTERS if choosing else _OWN_CHOICES
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
     return {"TG_LOG_LEVEL": "warn"} | kept | _QUIET
 
 
@@ -114,17 +129,14 @@ def _find_units(folder: Path, progress: Progress) -> list[str]:
     secrets = partial(written_secrets, marked)
     if any((each / "terragrunt.stack.hcl").exists() for each in marked):
         output_of(["terragrunt", "stack", "generate"], folder, progress, environment(), secrets)
-    words = ["find", "--json", "--include", "--as", "plan"]
+    # Not `--as plan`: to put them in order, it drops each unit that is in a cycle or depends on one.
+    words = ["find", "--json", "--include", "--exclude"]
     found = _answer(words, folder, list[_Found], progress, environment(choosing=True), secrets)
-    paths = [Path(each.path) for each in found if each.type == "unit"]
+    paths = [Path(each.path) for each in found if each.is_planned]
     if not (os.environ.get("TG_FILTER") or (folder / ".terragrunt-filters").exists()):
         paths += [each.relative_to(folder) for each in marked if _is_in_json(each)]
-    includes = [
-        ((folder / each.path).resolve(), (folder / file).resolve())
-        for each in found
-        for file in (each.include or {}).values()
-    ]
-    shared = {file.parent for unit, file in includes if file.name in UNIT_FILES and _is_only_shared(file.parent, unit)}
+    includes = {(folder / file).resolve() for each in found for file in (each.include or {}).values()}
+    shared = {file.parent for file in includes if file.name in UNIT_FILES and _is_only_shared(file.parent)}
     units = [each.as_posix() for each in dict.fromkeys(paths) if (folder / each).resolve() not in shared]
     if not units:
         raise PlandiffError(f"Terragrunt finds no unit to plan in {folder}.")
@@ -137,15 +149,18 @@ def _is_in_json(unit: Path) -> bool:
 
 
 def _can_be_filtered(folder: Path, path: str) -> bool:
-    """Whether `run --all` can be told of a unit. A filter has no way to write a brace."""
-    return not _is_in_json(folder / path) and "{" not in path and "}" not in path
+    """Whether `run --all` can be told of a unit. It looks only below, and a filter cannot hold these signs."""
+    return not (_is_in_json(folder / path) or path.startswith("../") or any(each in path for each in "{}\\"))
 
 
-def _is_only_shared(included: Path, unit: Path) -> bool:
+def _is_only_shared(included: Path) -> bool:
     """In the older layout, the configuration that units share is a terragrunt.hcl too. But one may include a unit."""
     if configuration_files(included):
         return False
-    return unit.is_relative_to(included) or not is_unit(included) or Unit(included).source is None
+    if not is_unit(included):
+        return True
+    unit = Unit(included)
+    return unit.source is None if unit.merged else "source" not in text_of(unit.path)
 
 
 def _may_be_remote(unit: Path, rendered: Rendered, progress: Progress, secrets: MoreSecrets) -> bool:
@@ -185,6 +200,11 @@ def _plan_together(
         )
         report = scratch / "report.json"
         outcomes = msgspec.json.decode(report.read_bytes(), type=list[_Outcome]) if report.exists() else []
+        if not outcomes and len(units) > 1:
+            # One unit can keep Terragrunt from starting any, as by a cycle. Halving finds it.
+            halves = (dict(list(units.items())[start::2]) for start in (0, 1))
+            first, second = (_plan_together(folder, each, arguments, progress, passed, secrets) for each in halves)
+            return first | second
         causes = {
             each.name: masked(each.cause, arguments, folder, secrets) for each in outcomes if each.result != "succeeded"
         }

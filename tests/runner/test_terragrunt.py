@@ -129,3 +129,41 @@ def test_an_encrypted_plan_whose_key_is_a_variable(own, arguments, tmp_path, var
         write(tmp_path / name, {"main.tf": ENCRYPTED, "terragrunt.hcl": own, "key.vars": key})
     done = cli("run", "-f", "json", *arguments, cwd=tmp_path, env=variables | {"TG_TF_PATH": program("tofu")})
     assert locations(done) == {"a": ["a/main.tf:12"], "b": ["b/main.tf:12"]}, done.stderr
+
+
+def errored(done):
+    return {each["name"]: each["errored"] for each in json.loads(done.stdout)["stacks"]}
+
+
+def alone(more=""):
+    return f'terraform {{\n  source = "${{get_repo_root()}}/modules//db"\n}}\ninputs = {{ size = 1 }}\n{more}'
+
+
+def after(other):
+    return alone(f'dependencies {{\n  paths = ["../{other}"]\n}}\n')
+
+
+def excluded(action, condition="true"):
+    return alone(f'exclude {{\n  if = {condition}\n  actions = ["{action}"]\n}}\n')
+
+
+def run_units(tree, variables, units):
+    write(tree / "odd", {f"{name}/terragrunt.hcl": text for name, text in units.items()})
+    return cli("run", "odd", "-f", "json", cwd=tree, env=variables)
+
+
+def test_only_an_exclude_block_leaves_a_unit_out(tree, variables):
+    units = {"a": after("b"), "b": after("a"), "c": after("a"), "kept": excluded("apply"), "out": excluded("Plan")}
+    units |= {"parent": alone(), "parent/child": 'include {\n  path = "../terragrunt.hcl"\n}\n'}
+    done = run_units(tree, variables | {"TG_DAG": "true", "TG_WORKING_DIR": str(tree)}, units)
+    assert set(errored(done)) == units.keys() - {"out"}
+
+
+def test_a_unit_that_keeps_terragrunt_from_starting_stops_no_other(tree, variables):
+    done = run_units(tree, variables, {"bad": excluded("plan", "local.absent"), "good": alone()})
+    assert errored(done) == {"bad": True, "good": False}
+
+
+def test_a_dependency_that_a_filter_finds_outside_the_folder(tree, variables):
+    done = run_units(tree, variables | {"TG_FILTER": "a..."}, {"a": after("../outside"), "../outside": alone()})
+    assert errored(done) == {"../outside": False, "a": False}
