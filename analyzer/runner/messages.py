@@ -14,7 +14,7 @@ from analyzer.publish.redact.secrets import MIN_LENGTH, Secrets
 from analyzer.runner.given import MoreSecrets, given_secrets
 
 _COLOUR = regex(r"\x1b\[[0-9;]*[A-Za-z]")
-_ERROR = regex(r"\b(?:Error|ERROR):? +(?:\[[^\]\n]*\] )?(?:Error: )?(\S.*)")
+_ERROR = regex(r"\b(?:Error|ERROR):? +(?:\[[^\]\n]*\] )?(?:Error: )?(?!.*\berrors? occurred:$)(\S.*)", re.MULTILINE)
 _STARTS_ERROR = regex(r"(?m)^(?=(?:.{0,200}[ │])?(?:Error|Warning): )")
 _SOURCE = regex(
     r"(\bon \S.* line \d+\b.*: *\n)((?:(?:.*  | *|.* (?=\d{4}))\d+:(?: .*)?\n)+(?:.*├─.*\n(?:.* {3}│ .*\n)*)*)"

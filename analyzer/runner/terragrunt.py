@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Final, TypeVar
@@ -11,6 +12,7 @@ import msgspec
 from msgspec import Struct, field
 
 from analyzer.errors import PlandiffError
+from analyzer.model.regex import regex
 from analyzer.readers.units import UNIT_FILES, is_unit, marked_folders
 from analyzer.runner.backend import backends_of, declared_in, is_remote, text_of
 from analyzer.runner.child import Progress, ToolFailedError, output_of, run_child
@@ -36,6 +38,7 @@ _OWN_CHOICES: Final = (
 """Variables that would add units whose backend nobody has looked at, or save plans elsewhere."""
 _NO_FILTERS: Final = ("TG_DAG", "TG_QUEUE_CONSTRUCT_AS", "TG_WORKING_DIR", "TERRAGRUNT_WORKING_DIR")
 """Variables with which `find` would put the units in order, or look elsewhere."""
+_OPENS_JSON = regex(rb"[{\[]")
 _COVER_PLAN: Final = frozenset({"plan", "all", "all_except_output"})
 
 
@@ -108,7 +111,7 @@ def _of_all(secrets: Iterable[MoreSecrets]) -> MoreSecrets:
 
 def ask(unit: Path, words: list[str], progress: Progress) -> bytes:
     secrets = partial(rendered_secrets, unit, _render(unit, progress), [])
-    return output_of([*RUN_ONE, *words], unit, progress, environment(), secrets)
+    return _last_document(output_of([*RUN_ONE, *words], unit, progress, environment(), secrets))
 
 
 def _render(unit: Path, progress: Progress) -> Rendered:
@@ -118,10 +121,20 @@ def _render(unit: Path, progress: Progress) -> Rendered:
 def _answer(
     words: list[str], folder: Path, shape: type[T], progress: Progress, variables: dict[str, str], secrets: MoreSecrets
 ) -> T:
+    printed = output_of(["terragrunt", *words], folder, progress, variables, secrets)
     try:
-        return msgspec.json.decode(output_of(["terragrunt", *words], folder, progress, variables, secrets), type=shape)
+        return msgspec.json.decode(_last_document(printed), type=shape)
     except msgspec.DecodeError:
-        raise ToolFailedError(f"the output of `terragrunt {words[0]}` is not that of Terragrunt 1.", "") from None
+        message = f"the output of `terragrunt {words[0]}` is not that of Terragrunt 1."
+        raise ToolFailedError(message, f"Error: {message}") from None
+
+
+def _last_document(printed: bytes) -> bytes:
+    """What a `run_cmd` prints comes before the JSON, and may be JSON too."""
+    for opening in _OPENS_JSON.finditer(printed):
+        with suppress(msgspec.DecodeError):
+            return bytes(msgspec.json.decode(memoryview(printed)[opening.start() :], type=msgspec.Raw))
+    return printed
 
 
 def _find_units(folder: Path, progress: Progress) -> list[str]:

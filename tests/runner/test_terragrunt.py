@@ -167,3 +167,13 @@ def test_a_unit_that_keeps_terragrunt_from_starting_stops_no_other(tree, variabl
 def test_a_dependency_that_a_filter_finds_outside_the_folder(tree, variables):
     done = run_units(tree, variables | {"TG_FILTER": "a..."}, {"a": after("../outside"), "../outside": alone()})
     assert errored(done) == {"../outside": False, "a": False}
+
+
+def test_what_a_command_prints_is_no_part_of_an_answer(tree, variables):
+    done = run_units(tree, variables, {"a": alone('locals {\n  said = run_cmd("printf", "[1] {} marmalade")\n}\n')})
+    assert (errored(done), "marmalade" in done.stdout + done.stderr) == ({"a": False}, False)
+
+
+def test_a_list_of_errors_is_told_by_its_first(tree, variables):
+    done = run_units(tree, variables, {"a": after("absent")})
+    assert ("a could not be planned: " in done.stdout, "occurred" in done.stdout) == (True, False)
