@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import Final
 
+from analyzer.diagnose.evaluated import evaluated_in, without_evaluated
 from analyzer.model.regex import regex
 from analyzer.model.values import SENSITIVE, Value, leaves
 from analyzer.output.escape import inert, one_line
@@ -20,11 +21,6 @@ _SOURCE = regex(
     r"(\bon \S.* line \d+\b.*: *\n)((?:(?:.*  | *|.* (?=\d{4}))\d+:(?: .*)?\n)+(?:.*├─.*\n(?:.* {3}│ .*\n)*)*)"
 )
 """After an error's position: lines of code or of a variables file, and the values in them. Any may be a secret."""
-_EVALUATED = regex(
-    r"(?m)((?:^(?:[\d:.]* *(?:ERROR|WARN) +(?:\[[^\]\n]*\] )?)? *(?:with )?\w+|\b(?:local|dependency|include|values)\b)"
-    r'(?:[.\[]\S*)? as )(?:\\?"|-?\d).*'
-)
-"""How Terragrunt gives the values in an expression of its own."""
 _GAP: Final = r"(?:[ \t]*\n(?:.{0,300}?\b(?:terraform|tofu): )?[│ \t]*|[ \t]+)"
 """Between two words, where a line may be wrapped and go on after a box or a log's prefix."""
 _MIN_SHORT: Final = 3
@@ -35,9 +31,9 @@ _ITEM = regex(r"(?m)^\* (\S.{0,400})")
 def masked(text: str, arguments: list[str], folder: Path, more: MoreSecrets = list) -> str:
     """By name and form, and each copy of a secret that the tool was given."""
     given = [*given_secrets(arguments, folder), *more()]
-    secrets, texts = Secrets(given), _texts(given)
-    text = _EVALUATED.sub(rf"\1{SENSITIVE}", _COLOUR.sub("", text).replace("\r\n", "\n"))
-    errors = _STARTS_ERROR.split(_unwrapped(text, texts))
+    text = _COLOUR.sub("", text).replace("\r\n", "\n")
+    secrets, texts = Secrets([*given, *evaluated_in(text)]), _texts(given)
+    errors = _STARTS_ERROR.split(_unwrapped(without_evaluated(text), texts))
     text = "".join(
         mask_error(secrets, _SOURCE.sub(r"\1", each), "".join(found[2] for found in _SOURCE.finditer(each)))
         for each in errors

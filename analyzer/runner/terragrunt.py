@@ -31,6 +31,9 @@ T = TypeVar("T")
 
 RUN_ONE: Final = ("terragrunt", "run", "--tf-forward-stdout", "--")
 _QUIET: Final = {"TG_NON_INTERACTIVE": "true", "TG_NO_COLOR": "true", "TG_NO_TIPS": "true"}
+_LOG: Final = {"TG_LOG_LEVEL": "warn", "TG_LOG_FORMAT": "pretty"}
+"""Errors can be masked only in this layout, and a fuller log has the outputs of dependencies."""
+_LOG_CHOICES: Final = ("TG_LOG_", "TERRAGRUNT_LOG_", "TERRAGRUNT_JSON_LOG", "TERRAGRUNT_TF_JSON_LOG")
 _OWN_CHOICES: Final = (
     *("TG_ALL", "TG_GRAPH", "TG_FILTER", "TG_QUEUE_", "TG_OUT_DIR", "TG_JSON_OUT_DIR", "TG_REPORT_", "TG_WORKING_DIR"),
     *("TERRAGRUNT_INCLUDE_", "TERRAGRUNT_OUT_DIR", "TERRAGRUNT_JSON_OUT_DIR", "TERRAGRUNT_WORKING_DIR"),
@@ -71,9 +74,9 @@ class _Outcome(Struct, rename="pascal"):
 
 def environment(*, choosing: bool = False) -> dict[str, str]:
     """The user's filters count while the units are chosen, and not after."""
-    dropped = _NO_FILTERS if choosing else _OWN_CHOICES
+    dropped = _LOG_CHOICES + (_NO_FILTERS if choosing else _OWN_CHOICES)
     kept = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
-    return {"TG_LOG_LEVEL": "warn"} | kept | _QUIET
+    return kept | _LOG | _QUIET
 
 
 def plan_units(folder: Path, arguments: list[str], progress: Progress, *, below: bool) -> list[Planned]:

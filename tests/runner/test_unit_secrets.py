@@ -85,3 +85,16 @@ def test_a_speculative_plan_that_shows_an_unmarked_copy(tmp_path, variables):  #
     write(tmp_path, {"main.tf": code, "terragrunt.hcl.json": {"inputs": {"a": "marmalade"}}})
     done = cli("run", "-f", "json", cwd=tmp_path, env=variables)
     assert ("terraform_data.x" in done.stdout, "marmalade" in done.stdout) == (True, False)
+
+
+@pytest.mark.parametrize("call", ["file(local.x)", "cidrhost(local.x, 1)", 'cidrhost(get_env("FRUIT"), 1)'])
+def test_a_function_of_terragrunt_repeats_its_argument(call, tmp_path, variables):  # noqa: F811
+    unit = f'locals {{\n  x = get_env("FRUIT")\n  y = {call}\n}}\n'
+    done = cli("run", cwd=write(tmp_path, {"terragrunt.hcl": unit}), env=variables | {"FRUIT": "marmalade"})
+    assert ("function" in done.stderr, "marmalade" in done.stderr + done.stdout) == (True, False)
+
+
+@pytest.mark.parametrize("layout", [{"TG_LOG_FORMAT": "json"}, {"TG_LOG_CUSTOM_FORMAT": "<%msg>"}])
+def test_another_layout_of_the_log(layout, tmp_path, variables):  # noqa: F811
+    done = cli("run", cwd=write(tmp_path, {"terragrunt.hcl": 'inputs = { a = "marmalade" b }'}), env=variables | layout)
+    assert ("Missing attribute separator." in done.stdout, "marmalade" in done.stderr + done.stdout) == (True, False)
