@@ -50,12 +50,12 @@ class Planning:
                 raise PlandiffError("a plan with -refresh=false cannot prove an edit.")
             plan.partial |= planned.scope.partial
             if with_schemas:
-                plan.schemas = schemas_for(self.program, progress, plan, self.folder)
+                plan.schemas = schemas_for(self.program, self.arguments, progress, plan, self.folder)
         return plan
 
     def install(self) -> None:
         with spinner("Installing the provider that an edit needs") as progress:
-            ask(self.program, self.folder, _INIT, progress)
+            ask(self.program, self.folder, _INIT, self.arguments, progress)
 
 
 class _Bench:

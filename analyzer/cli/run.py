@@ -56,7 +56,7 @@ def run(
     checker = Checker(replace(options, source=source))
     with spinner(f"Planning with {program}") as progress:
         plans = make_plans(program, folder, arguments, stack, progress)
-        report = checker.check_planned(plans, partial(schemas_for, program, progress))
+        report = checker.check_planned(plans, partial(schemas_for, program, arguments, progress))
     shared.note_unjudged(report, fail_on, settings)
     shared.write_report(report, form, output, Style(show_noise=show_noise, verbose=verbose), settings)
     return shared.exit_status(report, fail_on, settings)

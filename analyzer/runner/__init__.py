@@ -8,7 +8,7 @@ from analyzer.errors import PlandiffError
 from analyzer.readers.units import is_unit, marked_folders
 from analyzer.runner import terraform, terragrunt
 from analyzer.runner.arguments import saves_plan
-from analyzer.runner.child import Progress, output_of
+from analyzer.runner.child import Progress
 from analyzer.runner.planned import Planned
 from analyzer.runner.scope import pulumi_scope
 from analyzer.source.files import configuration_files
@@ -57,8 +57,8 @@ def make_plans(
     return [terraform.plan(program, folder, arguments, stack, progress)]
 
 
-def ask(program: Program, folder: Path, words: list[str], progress: Progress) -> bytes:
-    """What another command of Terraform's, such as `providers schema -json`, prints in a project or a unit."""
+def ask(program: Program, folder: Path, words: list[str], arguments: list[str], progress: Progress) -> bytes:
+    """What another command of Terraform's, such as `providers schema -json`, prints where a plan has `arguments`."""
     if program == Program.TERRAGRUNT:
-        return terragrunt.ask(folder, words, progress)
-    return output_of([program, *words], folder, progress)
+        return terragrunt.ask(folder, words, arguments, progress)
+    return terraform.ask(program, folder, words, arguments, progress)

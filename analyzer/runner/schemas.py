@@ -18,14 +18,14 @@ from analyzer.runner.child import Progress
 _LOCKED = regex(r'provider "([^"]+)" \{\s*version\s*= "([^"]+)"')
 
 
-def schemas_for(program: Program, progress: Progress, plan: Plan, folder: Path) -> Schemas:
+def schemas_for(program: Program, arguments: list[str], progress: Progress, plan: Plan, folder: Path) -> Schemas:
     """Empty where they would change nothing or cannot be had: they only sharpen advice."""
     if not any(each.action in ("update", "replace") for each in plan.changes):
         return {}
     try:
         locked = _LOCKED.findall((folder / ".terraform.lock.hcl").read_text(encoding="utf-8"))
         files = {address: _cache_file(address, version) for address, version in locked}
-        found = _cached(files) or _fetched(files, program, folder, progress)
+        found = _cached(files) or _fetched(files, program, folder, arguments, progress)
     except (OSError, UnicodeError, PlandiffError):
         return {}
     return merged(found)
@@ -43,9 +43,11 @@ def _cached(files: dict[str, Path]) -> list[Schemas]:
         return []
 
 
-def _fetched(files: dict[str, Path], program: Program, folder: Path, progress: Progress) -> list[Schemas]:
+def _fetched(
+    files: dict[str, Path], program: Program, folder: Path, arguments: list[str], progress: Progress
+) -> list[Schemas]:
     progress("reading the providers' schemas, once for each version")
-    found = read_schemas(ask(program, folder, ["providers", "schema", "-json"], progress))
+    found = read_schemas(ask(program, folder, ["providers", "schema", "-json"], arguments, progress))
     # A cache that cannot be written costs only time.
     with contextlib.suppress(OSError):
         for address, file in files.items():

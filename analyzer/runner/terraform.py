@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Final
 
@@ -25,7 +26,8 @@ _SUMMARY = regex(rb"(?m)^(?:\x1b\[[\d;]*m)*Plan:")
 
 
 def plan(program: str, folder: Path, arguments: list[str], stack: str | None, progress: Progress) -> Planned:
-    planned = Planned(folder, stack_name(program, folder, stack, progress), scope=terraform_scope(arguments))
+    workspaces = partial(ask, program, folder, ["workspace", "list"], arguments, progress)
+    planned = Planned(folder, stack_name(folder, stack, workspaces), scope=terraform_scope(arguments))
     if is_remote(backends_of(folder)):
         return speculate(planned, [program, *PLAN, *arguments], with_defaults([]), progress)
     with tempfile.TemporaryDirectory(prefix="plandiff-") as scratch:
@@ -34,15 +36,23 @@ def plan(program: str, folder: Path, arguments: list[str], stack: str | None, pr
         ended = run_child([program, *PLAN, f"-out={saved}", *arguments], folder, counter(progress), progress)
         if not saved.exists():
             raise PlandiffError(f"{program} made no plan; its own error is above.")
-        variables = variable_options(with_defaults(arguments) if program == "tofu" else [])
-        data = output_of([program, "show", "-json", "-no-color", *variables, str(saved)], folder, progress)
+        show = [program, "show", "-json", "-no-color", *_needed_again(program, arguments), str(saved)]
+        data = output_of(show, folder, progress)
     if ended.status not in _PLANNED and b'"errored":true' not in data:
         raise PlandiffError(f"{program} plan failed; its own error is above.")
     return planned._replace(data=data)
 
 
+def ask(program: str, folder: Path, words: list[str], arguments: list[str], progress: Progress) -> bytes:
+    return output_of([program, *words, *_needed_again(program, arguments)], folder, progress)
+
+
+def _needed_again(program: str, arguments: list[str]) -> list[str]:
+    """OpenTofu's other commands need a plan's variables if a module's source or the encryption is made from them."""
+    return variable_options(with_defaults(arguments)) if program == "tofu" else []
+
+
 def variable_options(arguments: list[str]) -> list[str]:
-    """OpenTofu's `show` needs the variables again if a module's source or the plan's encryption is made from them."""
     return [f"-{name}={value}" for name, value in options(arguments, "var", "var-file")]
 
 

@@ -112,9 +112,11 @@ def _of_all(secrets: Iterable[MoreSecrets]) -> MoreSecrets:
     return cache(lambda: [secret for each in secrets for secret in each()])
 
 
-def ask(unit: Path, words: list[str], progress: Progress) -> bytes:
-    secrets = partial(rendered_secrets, unit, _render(unit, progress), [])
-    return _last_document(output_of([*RUN_ONE, *words], unit, progress, environment(), secrets))
+def ask(unit: Path, words: list[str], arguments: list[str], progress: Progress) -> bytes:
+    rendered = _render(unit, progress)
+    secrets = partial(rendered_secrets, unit, rendered, arguments)
+    variables = environment() | passed_on(unit, rendered, arguments)
+    return _last_document(output_of([*RUN_ONE, *words], unit, progress, variables, secrets))
 
 
 def _render(unit: Path, progress: Progress) -> Rendered:

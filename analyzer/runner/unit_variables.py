@@ -29,6 +29,7 @@ def passed_on(unit: Path, rendered: Rendered, arguments: list[str]) -> dict[str,
         }
         words["show"] = [f"-var={name}={value}" for name, value in own.items()]
         words["show"] += variable_options([*rendered.defaults, *arguments])
+        words["providers_schema"] = words["show"]
         # The `init` of a dependency gets these too, in its own folder.
         given = options(with_defaults(arguments), "var", "var-file")
         words["init"] = [f"-{name}={_anchored(unit, each) if name == 'var-file' else each}" for name, each in given]

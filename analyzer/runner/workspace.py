@@ -2,24 +2,24 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Final
 
 from analyzer.errors import PlandiffError
 from analyzer.runner.backend import data_folder
-from analyzer.runner.child import Progress, output_of
 
 _DEFAULT: Final = "default"
 
 
-def stack_name(program: str, folder: Path, wanted: str | None, progress: Progress) -> str:
+def stack_name(folder: Path, wanted: str | None, workspaces: Callable[[], bytes]) -> str:
     """`--stack` selects nothing here, so a name that suggests another workspace would mislabel the plan."""
     selected = _selected(folder)
     if not wanted:
         return folder.resolve().name if selected == _DEFAULT else selected
     if wanted == selected:
         return wanted
-    listed = output_of([program, "workspace", "list"], folder, progress).decode(errors="replace")
+    listed = workspaces().decode(errors="replace")
     known = {line.strip("* \r") for line in listed.split("\n")} - {""}
     # Of `prod` and `prod-eu`, the name `app/prod-eu` means the longer.
     meant = max((each for each in sorted(known | {selected}) if _mentions(wanted, each)), key=len, default=None)

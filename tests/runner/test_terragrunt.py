@@ -177,3 +177,17 @@ def test_what_a_command_prints_is_no_part_of_an_answer(tree, variables):
 def test_a_list_of_errors_is_told_by_its_first(tree, variables):
     done = run_units(tree, variables, {"a": after("absent")})
     assert ("a could not be planned: " in done.stdout, "occurred" in done.stdout) == (True, False)
+
+
+@pytest.mark.parametrize("unit", [{}, {"terragrunt.hcl": ""}], ids=["tofu", "terragrunt"])
+def test_other_commands_open_an_encrypted_state(unit, tmp_path, variables):
+    backend = f'  backend "local" {{ path = "{tmp_path.as_posix()}/state" }}\n  encryption {{'
+    code = ENCRYPTED.replace("plan {", "state {").replace("  encryption {", backend)
+    key, env = "-var=key=made up and long enough", variables | {"TG_TF_PATH": program("tofu")}
+    for words in (["init"], ["apply", "-auto-approve"]):
+        options = {"cwd": write(tmp_path, {"main.tf": code}), "env": clean_environment(**env), "capture_output": True}
+        subprocess.run([program("tofu"), *words, key], check=True, **options)
+    # An update and a lock file make it ask for the schemas.
+    files = {"main.tf": code.replace('"x" {}', '"x" { input = 1 }'), ".terraform.lock.hcl": "", ".opentofu-version": ""}
+    done = cli("run", key, "--stack", "shop", cwd=write(tmp_path, files | unit), env=env)
+    assert (done.returncode, "Error" in done.stderr) == (0, False), done.stderr
