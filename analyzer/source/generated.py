@@ -1,5 +1,7 @@
 """The Terraform code that a unit's `generate` blocks write. Terragrunt writes it anew on every run."""
 
+import os
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -58,13 +60,28 @@ class Generated:
         """The strongest block of each name."""
         named: dict[str, Generator | None] = {}
         for config in self.unit.merged:
-            for block in config.body.named("generate"):
-                values = {key: _value(config, node) for key, node in block.attributes.items()}
-                found = Generator(
-                    config.file, block.start, str(values.get("path", "")), str(values.get("contents", ""))
-                )
-                named.setdefault(block.header[-1], None if values.get("disable") is True else found)
+            for name, start, attributes in _blocks(config):
+                values = {key: _value(config, node) for key, node in attributes.items()}
+                found = Generator(config.file, start, str(values.get("path", "")), str(values.get("contents", "")))
+                is_skipped = values.get("if_exists") == "skip" and self._is_there(found.path)
+                named.setdefault(name, None if is_skipped or values.get("disable") is True else found)
         return list(filter(None, named.values()))
+
+    def _is_there(self, name: str) -> bool:
+        return any(os.path.isfile(each / name) for each in (self.unit.folder, self.unit.module) if each)  # noqa: PTH113
+
+
+def _blocks(config: Config) -> Iterator[tuple[str, int, dict[str, Node]]]:
+    """The name, start and attributes of each, also as an entry of `generate = { ... }`."""
+    for block in config.body.named("generate"):
+        yield block.header[-1], block.start, block.attributes
+    for key, body in _entries(config.body.attributes.get("generate")):
+        yield str(key.value), key.start, {str(name.value): value for name, value in _entries(body)}
+
+
+def _entries(node: Node | None) -> Iterator[tuple[Node, Node]]:
+    if node and node.kind == "object":
+        yield from zip(node.children[::2], node.children[1::2], strict=True)
 
 
 def _value(config: Config, node: Node) -> Value:

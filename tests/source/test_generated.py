@@ -26,6 +26,7 @@ def generate(contents=f"<<-END\n{CODE}\nEND", more=""):
         (IN_CACHE, generate('run_cmd("./write")'), f"{UNIT}:7"),
         ({"live/prod/app/key.txt": CODE}, generate('file("key.txt")'), f"{UNIT}:7"),
         (IN_CACHE | {"live/root.hcl": "\n" + generate()}, INCLUDE, "live/root.hcl:2"),
+        ({}, "generate = {\n" + generate().replace('generate "key"', "key =") + "}\n", f"{UNIT}:8"),
         (IN_CACHE, "generate = local.elsewhere\n", f"{UNIT}:1"),
     ],
 )
@@ -38,8 +39,11 @@ def test_it_leads_to_the_block(source, files, more, place, tree):  # noqa: F811
     assert "a `generate` block" in done.stdout + done.stderr
 
 
-def test_a_disabled_block_writes_nothing(tree):  # noqa: F811
-    tree({UNIT: unit(more=generate(more="  disable = true\n"))})
+@pytest.mark.parametrize(
+    "block", [generate(more="  disable = true\n"), generate().replace("overwrite", "skip").replace("key.tf", "main.tf")]
+)
+def test_a_block_that_writes_nothing(block, tree):  # noqa: F811
+    tree({UNIT: unit(more=block)})
     assert places()[0] == "modules/kms/main.tf:4"
 
 
