@@ -41,7 +41,11 @@ def diagnose(
     except PlandiffError as error:
         raise PlandiffError(f"{log}: {error}") from None
     applied = load_one_plan(plan, source) if plan else None
-    folders = Places(source).of(plan or log, applied.name if applied else None)
+    places = Places(source)
+
+    def folders(unit: str) -> list[Path]:
+        return places.of(plan or log, unit or (applied.name if applied else None))
+
     diagnosis = diagnosing.diagnose(data, applied, no_values=no_values, folders=folders)
     if form == shared.BasicFormat.JSON:
         emit(json.render(diagnosis), output)

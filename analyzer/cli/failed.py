@@ -47,10 +47,14 @@ def read_failure(step: Step, log: Path | None, paths: list[Path], options: api.O
 
 
 def _explain(log: Path, paths: list[Path], options: api.Options) -> Diagnosis | None:
-    plans = _plans(paths, Places(options.source))
+    places = Places(options.source)
+    plans = _plans(paths, places)
     # Of several, nothing says which one an error is about, but the secrets of each may be in the log.
     only = plans.pop() if len(plans) == 1 else None
-    folders = [options.source or Path()]
+
+    def folders(unit: str) -> list[Path]:
+        return places.of(log, unit) if unit else [options.source or Path()]
+
     try:
         return diagnose(
             files.read_bytes(log), only, no_values=options.no_values, beside=plans, hint=False, folders=folders

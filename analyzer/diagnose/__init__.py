@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any, Final
 
 from msgspec import Struct
 
 from analyzer.compare.model import Judged
+from analyzer.diagnose.evaluated import evaluated_in
 from analyzer.diagnose.log import Failure, failures
-from analyzer.diagnose.place import OwnCode, downloaded_module
+from analyzer.diagnose.place import Folders, OwnCode, downloaded_module
 from analyzer.model.plan import Plan
 from analyzer.model.regex import regex
 from analyzer.model.report import SCHEMA_VERSION, Finding, Location
@@ -18,6 +18,7 @@ from analyzer.model.values import SENSITIVE
 from analyzer.pipeline import analyze
 from analyzer.policy.document import NO_POLICY
 from analyzer.publish.redact.errors import mask_error
+from analyzer.publish.redact.secrets import Secrets
 from analyzer.rules import RULES
 from analyzer.rules.errors.wording import listing
 from analyzer.rules.parts import Quote
@@ -57,35 +58,40 @@ def diagnose(
     no_values: bool = False,
     beside: Sequence[Plan] = (),
     hint: bool = True,
-    folders: Sequence[Path] = (),
+    folders: Folders = lambda _: [],
 ) -> Diagnosis:
     """With `no_values`, nothing but addresses and positions is taken from the log or the plan.
 
     `beside` are plans that serve only to know their secrets. `hint` says where `--plan` would tell more.
-    `folders` may hold the source, in which an error in a downloaded module leads to its call.
+    `folders` gives those that may hold the source, in which an error in a downloaded module leads to its call.
     """
     if plan and no_values:
         beside = [plan, *beside]
-    own = OwnCode(plan, list(folders))
+    own = OwnCode(plan, folders)
     explainer = _Explainer(None if no_values else plan, beside, own, no_values=no_values, hint=hint)
-    found: dict[tuple[str, str, str], Finding] = {}
-    # Terragrunt repeats each error in its summary, in another layout.
-    others: dict[tuple[object, ...], Failure] = {}
-    known = set()
-    for failure in dict.fromkeys(failures(log)):
-        identity = (failure.address, failure.location, failure.message.partition("\n")[0])
+    found: dict[tuple[object, ...], Finding] = {}
+    others: list[Failure] = []
+    known, explained = set(), set()
+    for failure in _without_summary(list(dict.fromkeys(failures(log)))):
         if match := next(_matching(failure), None):
             finding = explainer.explain(failure, *match)
-            found.setdefault((finding.rule, _short(finding.address), finding.message), finding)
-            known.add(identity)
+            # Units have the same addresses.
+            of_unit = (finding.location, finding.snippet) if failure.unit else None
+            found.setdefault((finding.rule, _short(finding.address), finding.message, of_unit), finding)
+            known.add((failure.unit, _identity(failure)))
+            explained.add((failure.unit, _short(finding.address) or None))
         elif not _AFTERTHOUGHT.match(failure.text):
-            others.setdefault(identity, failure)
-    named = {rule for rule, address, _ in found if address}
+            others.append(failure)
+    named = {each.rule for each in found.values() if each.address}
     # Pulumi and CDK repeat an error in a summary that names no resource.
-    findings = [each for (rule, address, _), each in found.items() if address or rule not in named]
-    explained = {_short(each.address) for each in findings if each.address}
-    left = [(explainer.address(each.address or ""), each) for identity, each in others.items() if identity not in known]
-    left = [(address, each) for address, each in left if _short(address) not in explained]
+    findings = [each for each in found.values() if each.address or each.rule not in named]
+    distinct: dict[tuple[object, ...], tuple[str, Failure]] = {}
+    for each in others:
+        address = explainer.address(each.address or "")
+        if (each.unit, _identity(each)) not in known and (each.unit, _short(address)) not in explained:
+            key = (address, explainer.location(each), each.message) if each.unit else _identity(each)
+            distinct.setdefault(key, (address, each))
+    left = list(distinct.values())
     quoted = [
         Quoted(
             address=address or explainer.address(downloaded_module(each)),
@@ -95,6 +101,17 @@ def diagnose(
         for address, each in left[: 0 if no_values else _MAX_QUOTED]
     ]
     return Diagnosis(findings=findings, unrecognised=[address for address, _ in left], quoted=quoted)
+
+
+def _identity(failure: Failure) -> tuple[object, ...]:
+    """The same in each layout of an error."""
+    return failure.address, failure.location, failure.message.partition("\n")[0]
+
+
+def _without_summary(logged: list[Failure]) -> list[Failure]:
+    """Terragrunt repeats each error at the end, without its unit."""
+    of_units = {_identity(each) for each in logged if each.unit}
+    return [each for each in logged if each.unit or _identity(each) not in of_units]
 
 
 def _matching(failure: Failure) -> Iterator[tuple[Rule[Any], InLog]]:
@@ -145,7 +162,7 @@ class _Explainer:
         """Masked on its own lines and then as one, since Terraform wraps its details."""
         redactor = self.scribe.redactor
         text = " ".join(_UNENDED.sub(". ", mask_error(redactor.secrets, failure.message, failure.source)).split())
-        for secrets in (redactor.secrets, *self.foreign):
+        for secrets in (redactor.secrets, Secrets(evaluated_in(failure.source)), *self.foreign):
             text = mask_error(secrets, text)
         judged = self.changes.get(_short(failure.address or ""))
         # A short secret is not searched for elsewhere, but in its own resource's error it is no chance.

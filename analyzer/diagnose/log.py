@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from analyzer.diagnose.message import Line, message_of
+from analyzer.diagnose.streams import streams_in
 from analyzer.model.names import INSTANCE_KEY
 from analyzer.model.regex import regex
 from analyzer.model.report import Location
@@ -27,7 +28,7 @@ _MISREAD: Final = {
 """The frame of an error, after a Windows console or editor."""
 _GUTTER = regex(
     # Terragrunt's prefix, or Compose's, BuildKit's, a quotation's or a task runner's; then the error's frame.
-    r"^(?:(?:STDOUT|STDERR|ERROR) +(?:\[[^\]\n]*\] )?(?:tofu: ?)?|[\w.-]{1,80} +\|(?: |$)(?![\d:]+ [AP]M)"
+    r"^(?:(?:STDOUT|STDERR|ERROR)(?: +\[[^\]\n]*\] |  ?)(?:tofu: ?)?|[\w.-]{1,80} +\|(?: |$)(?![\d:]+ [AP]M)"
     r"|#\d+ [\d.]+(?: |$)|>(?: |$)|\[[\w./\\:@-]+\](?: |$))?(?:##\[error\])?(?:[ \t]*[│╷╵|])?",
     re.MULTILINE,
 )
@@ -54,6 +55,8 @@ class Failure(NamedTuple):
     """Its own words alone, on their own lines."""
     source: str = ""
     """The code that it quotes, with the values in it."""
+    unit: str = ""
+    """The Terragrunt unit, in a log of several."""
 
 
 def _clean(text: str) -> str:
@@ -74,7 +77,7 @@ def _as_text(data: bytes) -> str:
     log = _RETURN.sub("\n", log).replace("\u00a0", " ")
     for misread, meant in _MISREAD.items():
         log = log.replace(misread, meant)
-    return _without_style(log)
+    return log
 
 
 def _without_style(text: str) -> str:
@@ -93,7 +96,11 @@ def _line_starts(log: str, needles: tuple[str, ...]) -> list[int]:
 
 
 def failures(data: bytes) -> Iterator[Failure]:
-    log = _as_text(data)
+    for unit, log in streams_in(_as_text(data), _without_style):
+        yield from (each._replace(unit=unit) for each in _failures_in(log))
+
+
+def _failures_in(log: str) -> Iterator[Failure]:
     starts: list[int] = []
     for start in _line_starts(log, _STARTS):
         line = _clean(log[start : start + _MAX_BLOCK].partition("\n")[0]).strip()

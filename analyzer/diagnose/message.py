@@ -9,7 +9,10 @@ from analyzer.model.regex import regex
 _MAX_LINES: Final = 60
 _FRAME = regex(r"│|^(?:STDERR|ERROR) +(?:\[[^\]\n]*\] )?tofu:|^ERROR ")
 _POSITION = regex(r"\s+(?:with \S.*,|on \S.* line \d+\b.*:)\s*$")
-_SOURCE = regex(r"\s*(?:\d+:(?: |$)|[├│|]|\(source code not available\))")
+_SOURCE = regex(
+    # Terragrunt gives the values as "with", "local.a as 1" and ".", each on a line.
+    r"\s*(?:\d+:(?: |$)|[├│|]|\(source code not available\)|with(?: |$)|[a-z]\S* (?:as|set to) |[.,]\s*$)"
+)
 _HEADLINE = regex(r"^.*?\b[Ee]rror: (?:\d+ errors? occurred:)?")
 
 

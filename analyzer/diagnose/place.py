@@ -1,6 +1,7 @@
 """Where an error leads. The tool names the file that it read, which may be a download or a working copy."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,9 @@ from analyzer.source.files import configuration_files
 if TYPE_CHECKING:
     from analyzer.source.code import Code
 
+Folders = Callable[[str], list[Path]]
+"""Where the source may be: that of the unit that a log names, or with "" that of the whole log."""
+
 _INSTALLED = regex(r"(?:^|/)\.terraform/modules/([\w.-]+)/")
 _MODULES = regex(r"(?:module\.[\w-]+(?:\.|$))*")
 
@@ -32,25 +36,23 @@ def downloaded_module(failure: Failure) -> str:
 class OwnCode:
     """The user's source, read only if an error needs it."""
 
-    def __init__(self, plan: Plan | None, folders: list[Path]) -> None:
-        self.plan, self.folders = plan, folders
+    def __init__(self, plan: Plan | None, folders: Folders) -> None:
+        self.plan = plan
+        self._folders = cache(partial(_folders_of, folders))
+        self._code = cache(self._read)
 
-    @cached_property
-    def _code(self) -> "Code | None":
+    def _read(self, unit: str) -> "Code | None":
         from analyzer.source.code import Code
         from analyzer.source.finding import find_project
 
-        folders = [each for each in self.folders if configuration_files(each) or is_unit(each)]
+        folders = self._folders(unit)
         # With no plan to hold it against, it is the name of the call that has to be there.
         project = find_project(self.plan or Plan(), folders, explicit=self.plan is None or len(folders) == 1)
         return Code(project) if project else None
 
-    @cached_property
-    def _has_unit(self) -> bool:
-        return any(map(is_unit, self.folders))
-
     def _code_for(self, failure: Failure) -> "Code | None":
-        return self._code if _in_download(failure) or self._has_unit else None
+        is_needed = _in_download(failure) or any(map(is_unit, self._folders(failure.unit)))
+        return self._code(failure.unit) if is_needed else None
 
     def located(self, failure: Failure, lead: Lead[Any]) -> Lead[Any]:
         """With the place and the advice that `check` gives it."""
@@ -64,6 +66,13 @@ class OwnCode:
                 if own := _in_own_code(code, failure, place, judged):
                     return own
         return None if _in_download(failure) else place
+
+
+def _folders_of(folders: Folders, unit: str) -> list[Path]:
+    """Another unit's module has files of the same names."""
+    if unit:
+        return [each for each in folders(unit) if is_unit(each) and each.resolve().name == Path(unit).name]
+    return [each for each in folders(unit) if configuration_files(each) or is_unit(each)]
 
 
 def _in_download(failure: Failure) -> bool:
