@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from analyzer.model.regex import regex
 
 _STANDARD_OUTPUT = regex(r'(?m)^.{0,300}?(?:STDOUT(?:\S{0,6}m)? +\S.*: |level=stdout |"level": ?"stdout").*\n?')
-_OF_TOOL = regex(r"(?m)^(STDERR|ERROR(?= +\[)) +(?:\[([^\]\n]*)\] )?.*\n?")
+_OF_TOOL = regex(r"(?m)^(?:[\d:.]+ )?(STDERR|ERROR(?= +\[)) +(?:\[([^\]\n]*)\] )?.*\n?")
 
 
-def streams_in(log: str, tidied: Callable[[str], str]) -> Iterator[tuple[str, str]]:
+def streams_in(log: str, tidied: Callable[[str], str] = str) -> Iterator[tuple[str, str]]:
     """The name of a unit, or "", with what one source said for it. `tidied` gives every log one layout."""
     # That layout no longer tells the standard output, whose plan would become a part of an error.
     output = "".join(_STANDARD_OUTPUT.findall(log)) if "STDOUT" in log or "stdout" in log else ""

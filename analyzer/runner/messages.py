@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Final
 
 from analyzer.diagnose.evaluated import evaluated_in, without_evaluated
+from analyzer.diagnose.streams import streams_in
 from analyzer.model.regex import regex
 from analyzer.model.values import SENSITIVE, Value, leaves
 from analyzer.output.escape import inert, one_line
@@ -31,7 +32,7 @@ _ITEM = regex(r"(?m)^\* (\S.{0,400})")
 def masked(text: str, arguments: list[str], folder: Path, more: MoreSecrets = list) -> str:
     """By name and form, and each copy of a secret that the tool was given."""
     given = [*given_secrets(arguments, folder), *more()]
-    text = _COLOUR.sub("", text).replace("\r\n", "\n")
+    text = "".join(each for _, each in streams_in(_COLOUR.sub("", text).replace("\r\n", "\n")))
     secrets, texts = Secrets([*given, *evaluated_in(text)]), _texts(given)
     errors = _STARTS_ERROR.split(_unwrapped(without_evaluated(text), texts))
     text = "".join(

@@ -98,3 +98,11 @@ def test_a_function_of_terragrunt_repeats_its_argument(call, tmp_path, variables
 def test_another_layout_of_the_log(layout, tmp_path, variables):  # noqa: F811
     done = cli("run", cwd=write(tmp_path, {"terragrunt.hcl": 'inputs = { a = "marmalade" b }'}), env=variables | layout)
     assert ("Missing attribute separator." in done.stdout, "marmalade" in done.stderr + done.stdout) == (True, False)
+
+
+def test_the_errors_of_units_that_run_side_by_side(tmp_path):
+    error = ["Error: Odd", "  on main.tf line 2, in locals:", '   2:   a = "marmalade"', "It is visible."]
+    pairs = zip(error, ["Warning: Odd", "It is", "also", "visible."], strict=True)
+    log = "".join(f"03:04:05.678 STDERR [a] tofu: {a}\n03:04:05.678 STDERR [b] tofu: {b}\n" for a, b in pairs)
+    text = masked(log, [], tmp_path)
+    assert (text.count("visible"), "marmalade" in text) == (2, False)
