@@ -6,8 +6,12 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from analyzer.model.regex import regex
 from analyzer.readers.units import local_source, working_folders
 from analyzer.runner.arguments import with_defaults
+
+_SUBFOLDER = regex(r"(?<!:)(?<!:/)//([^?]+)")
+_LAST_NAME = regex(r".+/([^.?]+)")
 
 
 class _Extra(Struct):
@@ -72,6 +76,13 @@ class Rendered(Struct):
     @property
     def _for_plan(self) -> list[_Extra]:
         return [each for each in self.extras if "plan" in (each.commands or ())]
+
+    @property
+    def redirection(self) -> dict[str, str]:
+        """`run --all` looks for the unit's module inside `TG_SOURCE`. A command in one unit would take all of that."""
+        root, source = os.environ.get("TG_SOURCE"), self.terraform.source or ""
+        module = _SUBFOLDER.search(source) or _LAST_NAME.search(source)
+        return {"TG_SOURCE": f"{root}//{module[1]}" if module else ""} if root else {}
 
     def local_module(self, unit: Path) -> Path | None:
         """The folder that its `source` names, unless that is downloaded or replaced."""

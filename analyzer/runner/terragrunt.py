@@ -41,6 +41,8 @@ _OWN_CHOICES: Final = (
 """Variables that would add units whose backend nobody has looked at, or save plans elsewhere."""
 _NO_FILTERS: Final = ("TG_DAG", "TG_QUEUE_CONSTRUCT_AS", "TG_WORKING_DIR", "TERRAGRUNT_WORKING_DIR")
 """Variables with which `find` would put the units in order, or look elsewhere."""
+_NO_REMOTE_RUN: Final = {"TF_FORCE_LOCAL_BACKEND": "1"}
+"""For plans that are saved. A hook or a download may bring a `cloud` block that nothing showed before."""
 _OPENS_JSON = regex(rb"[{\[]")
 _COVER_PLAN: Final = frozenset({"plan", "all", "all_except_output"})
 
@@ -82,29 +84,42 @@ def environment(*, choosing: bool = False) -> dict[str, str]:
 def plan_units(folder: Path, arguments: list[str], progress: Progress, *, below: bool) -> list[Planned]:
     paths = _find_units(folder, progress) if below else ["."]
     plans: dict[str, Planned] = {}
-    secrets: dict[str, MoreSecrets] = {}
-    groups: dict[tuple[tuple[str, str], ...], list[str]] = {}
+    renders: dict[str, Rendered] = {}
+    groups: dict[tuple[tuple[str, str], ...], dict[str, Planned]] = {}
     for path in paths:
         progress(f"reading {path}")
-        plans[path] = unit = Planned(folder / path, folder.resolve().name if path == "." else path)
+        unit = Planned(folder / path, folder.resolve().name if path == "." else path)
         try:
-            rendered = _render(unit.folder, progress)
-            secrets[path] = partial(rendered_secrets, unit.folder, rendered, arguments)
-            plans[path] = unit = unit._replace(scope=terraform_scope([*rendered.defaults, *arguments], {}))
-            passed = passed_on(unit.folder, rendered, arguments)
-            if not _can_be_filtered(folder, path) or _may_be_remote(unit.folder, rendered, progress, secrets[path]):
-                command = [*RUN_ONE, *PLAN, *arguments]
-                plans[path] = speculate(
-                    unit, command, rendered.defaults, progress, environment() | passed, secrets[path]
-                )
+            renders[path] = rendered = _render(unit.folder, progress)
+            unit = unit._replace(scope=terraform_scope([*rendered.defaults, *arguments], {}))
+            if not _can_be_filtered(folder, path) or _may_be_remote(unit.folder, rendered, arguments, progress):
+                plans[path] = _speculate(unit, rendered, arguments, progress)
             else:
-                groups.setdefault(tuple(passed.items()), []).append(path)
+                groups.setdefault(tuple(passed_on(unit.folder, rendered, arguments).items()), {})[path] = unit
         except ToolFailedError as error:
             plans[path] = unit._replace(error=failure(unit.name, error.complaint))
-    for variables, together in groups.items():
-        units = {path: plans[path] for path in together}
-        plans |= _plan_together(folder, units, arguments, progress, dict(variables), _of_all(secrets.values()))
+    secrets = _of_all([partial(rendered_secrets, folder / path, each, arguments) for path, each in renders.items()])
+    for variables, units in groups.items():
+        plans |= _plan_together(folder, units, arguments, progress, dict(variables) | _NO_REMOTE_RUN, secrets)
+        for path, unit in units.items():
+            # Its `init` has told the backend for certain.
+            if is_remote(_backends_in(renders[path].folders(unit.folder))):
+                plans[path] = _speculate(unit, renders[path], arguments, progress)
     return [plans[path] for path in sorted(plans)]
+
+
+def _speculate(unit: Planned, rendered: Rendered, arguments: list[str], progress: Progress) -> Planned:
+    variables, secrets = _alone(unit.folder, rendered, arguments)
+    try:
+        return speculate(unit, [*RUN_ONE, *PLAN, *arguments], rendered.defaults, progress, variables, secrets)
+    except ToolFailedError as error:
+        return unit._replace(error=failure(unit.name, error.complaint))
+
+
+def _alone(unit: Path, rendered: Rendered, arguments: list[str]) -> tuple[dict[str, str], MoreSecrets]:
+    """The environment and the secrets of a command in one unit."""
+    variables = environment() | rendered.redirection | passed_on(unit, rendered, arguments)
+    return variables, partial(rendered_secrets, unit, rendered, arguments)
 
 
 def _of_all(secrets: Iterable[MoreSecrets]) -> MoreSecrets:
@@ -113,9 +128,7 @@ def _of_all(secrets: Iterable[MoreSecrets]) -> MoreSecrets:
 
 
 def ask(unit: Path, words: list[str], arguments: list[str], progress: Progress) -> bytes:
-    rendered = _render(unit, progress)
-    secrets = partial(rendered_secrets, unit, rendered, arguments)
-    variables = environment() | passed_on(unit, rendered, arguments)
+    variables, secrets = _alone(unit, _render(unit, progress), arguments)
     return _last_document(output_of([*RUN_ONE, *words], unit, progress, variables, secrets))
 
 
@@ -181,19 +194,24 @@ def _is_only_shared(included: Path) -> bool:
     return unit.source is None if unit.merged else "source" not in text_of(unit.path)
 
 
-def _may_be_remote(unit: Path, rendered: Rendered, progress: Progress, secrets: MoreSecrets) -> bool:
+def _may_be_remote(unit: Path, rendered: Rendered, arguments: list[str], progress: Progress) -> bool:
     backends = {each for file in rendered.generated for each in declared_in(file.contents)}
     backends |= {rendered.remote_state.backend} if rendered.remote_state else set()
     folders = rendered.folders(unit)
     if (rendered.terraform.source or is_redirected()) and not (rendered.local_module(unit) or backends):
         # Only the module can name the backend, and this downloads it. If it cannot, it gives the unit's own folder.
-        downloaded = Path(_answer(["info", "print"], unit, _Info, progress, environment(), secrets).working_dir)
+        info = _answer(["info", "print"], unit, _Info, progress, *_alone(unit, rendered, arguments))
+        downloaded = Path(info.working_dir)
         if downloaded.resolve() == unit.resolve():
             return True
         folders.append(downloaded)
-    backends = backends.union(*map(backends_of, folders))
+    backends |= _backends_in(folders)
     # A hook may copy the backend's file into place.
     return is_remote(backends) if backends else bool(rendered.terraform.before_hook or rendered.terraform.after_hook)
+
+
+def _backends_in(folders: list[Path]) -> set[str]:
+    return set().union(*map(backends_of, folders))
 
 
 def _plan_together(

@@ -57,9 +57,12 @@ GENERATED = (
     'terraform {\nextra_arguments "a" {\ncommands = ["plan"]\narguments = ["-out=mine"]\n}\n}\n'
 )
 COPIED = 'terraform {\nbefore_hook "b" {\ncommands = ["init"]\nexecute = ["cp", "backend", "b.tf"]\n}\n}\n'
+OVERRIDDEN = COPIED.replace("b.tf", "b_override.tf") + (
+    'remote_state {\nbackend = "local"\nconfig = {}\ngenerate = { path = "b.tf", if_exists = "skip" }\n}\n'
+)
 
 
-@pytest.mark.parametrize("unit", [GENERATED, COPIED], ids=["generated", "copied"])
+@pytest.mark.parametrize("unit", [GENERATED, COPIED, OVERRIDDEN], ids=["generated", "copied", "overridden"])
 def test_a_unit_whose_backend_is_not_there_yet(unit, terraform, cloud, tmp_path):
     program("terragrunt")
     resource = 'resource "terraform_data" "y" {}\n'
@@ -74,6 +77,14 @@ def test_a_unit_whose_backend_is_not_there_yet(unit, terraform, cloud, tmp_path)
     done = cli("run", "-f", "json", cwd=write(tmp_path, files), env=variables)
     actions = {each["name"]: each["changes"][0]["action"] for each in json.loads(done.stdout)["stacks"]}
     assert (actions, can_be_applied(cloud)) == ({"far": "delete", "near": "create"}, False), done.stderr
+
+
+def test_a_module_that_the_environment_replaces(terraform, cloud, tmp_path):
+    program("terragrunt")
+    files = {"unit/terragrunt.hcl": 'terraform {\nsource = "..//m"\n}\n', "m/a.tf": "", "other/m/a.tf": CLOUD}
+    variables = terraform.env | cloud.env | {"TG_TF_PATH": terraform.program, "TG_SOURCE": str(tmp_path / "other")}
+    done = cli("run", "unit", cwd=write(tmp_path, files), env=variables)
+    assert ("- terraform_data.x" in done.stdout, can_be_applied(cloud)) == (True, False), done.stderr
 
 
 @pytest.mark.parametrize(
