@@ -44,7 +44,7 @@ def diagnose(
     places = Places(source)
 
     def folders(unit: str) -> list[Path]:
-        return places.of(plan or log, unit or (applied.name if applied else None))
+        return places.of(log, unit) if unit else places.of(plan or log, applied.name if applied else None)
 
     diagnosis = diagnosing.diagnose(data, applied, no_values=no_values, folders=folders)
     if form == shared.BasicFormat.JSON:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any, Final
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from analyzer.compare.model import Judged
 from analyzer.diagnose.evaluated import evaluated_in
 from analyzer.diagnose.log import Failure, failures
 from analyzer.diagnose.place import Folders, OwnCode, downloaded_module
+from analyzer.diagnose.units import of_other_units, without_summary
 from analyzer.model.plan import Plan
 from analyzer.model.regex import regex
 from analyzer.model.report import SCHEMA_VERSION, Finding, Location
@@ -65,20 +67,30 @@ def diagnose(
     `beside` are plans that serve only to know their secrets. `hint` says where `--plan` would tell more.
     `folders` gives those that may hold the source, in which an error in a downloaded module leads to its call.
     """
-    if plan and no_values:
-        beside = [plan, *beside]
+    logged = without_summary(list(dict.fromkeys(failures(log))))
     own = OwnCode(plan, folders)
-    explainer = _Explainer(None if no_values else plan, beside, own, no_values=no_values, hint=hint)
+    foreign = of_other_units(logged, own) if plan else set()
+
+    @cache
+    def explainers(*, of_plan: bool) -> _Explainer:
+        used = plan if of_plan and not no_values else None
+        secret = [plan, *beside] if plan and not used else beside
+        code = own if of_plan else OwnCode(None, folders)
+        return _Explainer(used, secret, code, no_values=no_values, hint=hint and of_plan)
+
+    def explainer(failure: Failure) -> _Explainer:
+        return explainers(of_plan=failure not in foreign)
+
     found: dict[tuple[object, ...], Finding] = {}
     others: list[Failure] = []
     known, explained = set(), set()
-    for failure in _without_summary(list(dict.fromkeys(failures(log)))):
+    for failure in logged:
         if match := next(_matching(failure), None):
-            finding = explainer.explain(failure, *match)
+            finding = explainer(failure).explain(failure, *match)
             # Units have the same addresses.
             of_unit = (finding.location, finding.snippet) if failure.unit else None
             found.setdefault((finding.rule, _short(finding.address), finding.message, of_unit), finding)
-            known.add((failure.unit, _identity(failure)))
+            known.add((failure.unit, failure.identity))
             explained.add((failure.unit, _short(finding.address) or None))
         elif not _AFTERTHOUGHT.match(failure.text):
             others.append(failure)
@@ -87,31 +99,20 @@ def diagnose(
     findings = [each for each in found.values() if each.address or each.rule not in named]
     distinct: dict[tuple[object, ...], tuple[str, Failure]] = {}
     for each in others:
-        address = explainer.address(each.address or "")
-        if (each.unit, _identity(each)) not in known and (each.unit, _short(address)) not in explained:
-            key = (address, explainer.location(each), each.message) if each.unit else _identity(each)
+        address = explainer(each).address(each.address or "")
+        if (each.unit, each.identity) not in known and (each.unit, _short(address)) not in explained:
+            key = (address, explainer(each).location(each), each.message) if each.unit else each.identity
             distinct.setdefault(key, (address, each))
     left = list(distinct.values())
     quoted = [
         Quoted(
-            address=address or explainer.address(downloaded_module(each)),
-            location=explainer.location(each),
-            message=explainer.quote(each),
+            address=address or explainer(each).address(downloaded_module(each)),
+            location=explainer(each).location(each),
+            message=explainer(each).quote(each),
         )
         for address, each in left[: 0 if no_values else _MAX_QUOTED]
     ]
     return Diagnosis(findings=findings, unrecognised=[address for address, _ in left], quoted=quoted)
-
-
-def _identity(failure: Failure) -> tuple[object, ...]:
-    """The same in each layout of an error."""
-    return failure.address, failure.location, failure.message.partition("\n")[0]
-
-
-def _without_summary(logged: list[Failure]) -> list[Failure]:
-    """Terragrunt repeats each error at the end, without its unit."""
-    of_units = {_identity(each) for each in logged if each.unit}
-    return [each for each in logged if each.unit or _identity(each) not in of_units]
 
 
 def _matching(failure: Failure) -> Iterator[tuple[Rule[Any], InLog]]:

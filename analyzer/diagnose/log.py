@@ -58,6 +58,11 @@ class Failure(NamedTuple):
     unit: str = ""
     """The Terragrunt unit, in a log of several."""
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """The same in each layout of an error."""
+        return self.address, self.location, self.message.partition("\n")[0]
+
 
 def _clean(text: str) -> str:
     return _GUTTER.sub("", text)

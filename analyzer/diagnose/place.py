@@ -50,6 +50,11 @@ class OwnCode:
         project = find_project(self.plan or Plan(), folders, explicit=self.plan is None or len(folders) == 1)
         return Code(project) if project else None
 
+    def is_of_plan(self, unit: str) -> bool | None:
+        """Whether a unit in the log is the plan's, if the source tells."""
+        named, planned = ({each.resolve() for each in self._folders(name) if is_unit(each)} for name in (unit, ""))
+        return not named.isdisjoint(planned) if named and planned else None
+
     def _code_for(self, failure: Failure) -> "Code | None":
         is_needed = _in_download(failure) or any(map(is_unit, self._folders(failure.unit)))
         return self._code(failure.unit) if is_needed else None
@@ -71,7 +76,9 @@ class OwnCode:
 def _folders_of(folders: Folders, unit: str) -> list[Path]:
     """Another unit's module has files of the same names."""
     if unit:
-        return [each for each in folders(unit) if is_unit(each) and each.resolve().name == Path(unit).name]
+        # An absolute path may be that of another machine.
+        ending = (Path(unit).name,) if Path(unit).is_absolute() else Path(unit.rpartition("../")[2]).parts
+        return [each for each in folders(unit) if is_unit(each) and each.resolve().parts[-len(ending) :] == ending]
     return [each for each in folders(unit) if configuration_files(each) or is_unit(each)]
 
 

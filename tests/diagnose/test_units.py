@@ -5,7 +5,7 @@ from itertools import chain, zip_longest
 
 import pytest
 
-from tests.helpers import cli, write
+from tests.helpers import cli, plan, resource, write
 
 LAYOUTS = [
     "03:04:05.678 {LEVEL} [{unit}] tofu: {line}\n",
@@ -38,12 +38,21 @@ def test_mixed_lines_stay_with_their_own_error(layout, tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "files"),
-    [([], ["a/main.tf", "b/main.tf"]), (["--source", "live/a"], ["a/main.tf", "main.tf"])],
+    [
+        ([], ["a/main.tf", "b/main.tf"]),
+        (["--source", "live/a"], ["a/main.tf", "main.tf"]),
+        (["--plan", "plans/a/tfplan.json"], ["a/main.tf", "b/main.tf"]),
+        (["--plan", "plan.json"], ["a/main.tf", "b/main.tf"]),
+    ],
 )
 def test_each_unit_has_its_own_finding_and_place(options, files, tmp_path):
     for unit in "ab":
         source = f'terraform {{\n  source = "../../{unit}"\n}}\n'
         write(tmp_path, {".git/HEAD": "", f"{unit}/main.tf": "", f"live/{unit}/terragrunt.hcl": source})
+    write(
+        tmp_path,
+        dict.fromkeys(("plans/a/tfplan.json", "plan.json"), plan(resource("aws_iam_role.r", None, {"name": "a"}))),
+    )
     errors = {
         unit: error(f"creating IAM Role ({unit}): EntityAlreadyExists: Role with name {unit} already exists.")
         for unit in "ab"
