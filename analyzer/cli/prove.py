@@ -48,6 +48,7 @@ class Planning:
                 raise PlandiffError(f"{self.program} plan failed; its own error is above.")
             if planned.scope.drift_unchecked:
                 raise PlandiffError("a plan with -refresh=false cannot prove an edit.")
+            plan.secrets = [*plan.secrets, *planned.secrets]
             plan.partial |= planned.scope.partial
             if with_schemas:
                 plan.schemas = schemas_for(self.program, self.arguments, progress, plan, self.folder)

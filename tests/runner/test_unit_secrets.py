@@ -2,6 +2,7 @@
 
 import pytest
 
+from analyzer.cli.prove import Planning
 from analyzer.runner.messages import masked
 from analyzer.runner.rendered import Rendered
 from analyzer.runner.unit_secrets import rendered_secrets
@@ -106,3 +107,11 @@ def test_the_errors_of_units_that_run_side_by_side(tmp_path):
     log = "".join(f"03:04:05.678 STDERR [a] tofu: {a}\n03:04:05.678 STDERR [b] tofu: {b}\n" for a, b in pairs)
     text = masked(log, [], tmp_path)
     assert (text.count("visible"), "marmalade" in text) == (2, False)
+
+
+def test_the_speculative_plan_of_fix_knows_them_too(tmp_path, variables, monkeypatch):  # noqa: F811
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    code = MARKED + 'resource "terraform_data" "x" {}\n'
+    write(tmp_path, {"main.tf": code, "terragrunt.hcl.json": {"inputs": {"a": "marmalade"}}})
+    assert "marmalade" in Planning(tmp_path, None, []).plan("Planning").secrets
