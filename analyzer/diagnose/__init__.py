@@ -1,7 +1,7 @@
 """Explain the errors of a failed plan or apply. A log has no sensitive marks, so what is quoted from it is masked."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, Final
 
@@ -81,29 +81,9 @@ def diagnose(
     def explainer(failure: Failure) -> _Explainer:
         return explainers(of_plan=failure not in foreign)
 
-    found: dict[tuple[object, ...], Finding] = {}
-    others: list[Failure] = []
-    known, explained = set(), set()
-    for failure in logged:
-        if match := next(_matching(failure), None):
-            finding = explainer(failure).explain(failure, *match)
-            # Units have the same addresses.
-            of_unit = (finding.location, finding.snippet) if failure.unit else None
-            found.setdefault((finding.rule, _short(finding.address), finding.message, of_unit), finding)
-            known.add((failure.unit, failure.identity))
-            explained.add((failure.unit, _short(finding.address) or None))
-        elif not _AFTERTHOUGHT.match(failure.text):
-            others.append(failure)
-    named = {each.rule for each in found.values() if each.address}
-    # Pulumi and CDK repeat an error in a summary that names no resource.
-    findings = [each for each in found.values() if each.address or each.rule not in named]
-    distinct: dict[tuple[object, ...], tuple[str, Failure]] = {}
-    for each in others:
-        address = explainer(each).address(each.address or "")
-        if (each.unit, each.identity) not in known and (each.unit, _short(address)) not in explained:
-            key = (address, explainer(each).location(each), each.message) if each.unit else each.identity
-            distinct.setdefault(key, (address, each))
-    left = list(distinct.values())
+    matches = {each: next(_matching(each), None) for each in logged}
+    explained = {each: explainer(each).explain(each, *match) for each, match in matches.items() if match}
+    left = _unrecognised(logged, explained, explainer)
     quoted = [
         Quoted(
             address=address or explainer(each).address(downloaded_module(each)),
@@ -112,7 +92,34 @@ def diagnose(
         )
         for address, each in left[: 0 if no_values else _MAX_QUOTED]
     ]
-    return Diagnosis(findings=findings, unrecognised=[address for address, _ in left], quoted=quoted)
+    return Diagnosis(findings=_distinct(explained), unrecognised=[address for address, _ in left], quoted=quoted)
+
+
+def _distinct(explained: dict[Failure, Finding]) -> list[Finding]:
+    found: dict[tuple[object, ...], Finding] = {}
+    for failure, finding in explained.items():
+        # Units have the same addresses.
+        of_unit = (finding.location, finding.snippet) if failure.unit else None
+        found.setdefault((finding.rule, _short(finding.address), finding.message, of_unit), finding)
+    named = {each.rule for each in found.values() if each.address}
+    # Pulumi and CDK repeat an error in a summary that names no resource.
+    return [each for each in found.values() if each.address or each.rule not in named]
+
+
+def _unrecognised(
+    logged: list[Failure], explained: dict[Failure, Finding], explainer: Callable[[Failure], "_Explainer"]
+) -> list[tuple[str, Failure]]:
+    """Each once, with its masked address, unless its resource has an error that is explained."""
+    errors = {(each.unit, each.identity) for each in explained}
+    resources = {(each.unit, _short(finding.address)) for each, finding in explained.items() if finding.address}
+    found: dict[tuple[object, ...], tuple[str, Failure]] = {}
+    for each in logged:
+        address = explainer(each).address(each.address or "")
+        is_known = (each.unit, each.identity) in errors or (each.unit, _short(address)) in resources
+        if not (is_known or _AFTERTHOUGHT.match(each.text)):
+            key = (address, explainer(each).location(each), each.message) if each.unit else each.identity
+            found.setdefault(key, (address, each))
+    return list(found.values())
 
 
 def _matching(failure: Failure) -> Iterator[tuple[Rule[Any], InLog]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from analyzer.errors import PlandiffError
 from analyzer.readers.units import is_unit, marked_folders
-from analyzer.runner import terraform, terragrunt
+from analyzer.runner import terraform, terragrunt, terragrunt_calls
 from analyzer.runner.arguments import saves_plan
 from analyzer.runner.child import Progress
 from analyzer.runner.planned import Planned
@@ -60,5 +60,5 @@ def make_plans(
 def ask(program: Program, folder: Path, words: list[str], arguments: list[str], progress: Progress) -> bytes:
     """What another command of Terraform's, such as `providers schema -json`, prints where a plan has `arguments`."""
     if program == Program.TERRAGRUNT:
-        return terragrunt.ask(folder, words, arguments, progress)
+        return terragrunt_calls.ask(folder, words, arguments, progress)
     return terraform.ask(program, folder, words, arguments, progress)

@@ -60,7 +60,7 @@ def test_a_file_of_the_runner_that_cannot_be_written(variable, green, comment, t
     [
         ("analyzer.api.Checker.check", []),
         ("analyzer.output.markdown.Writer._overview", []),
-        ("analyzer.diagnose._Explainer.__init__", ["--failed", "apply", "--log", __file__]),
+        ("analyzer.diagnose.place.OwnCode.__init__", ["--failed", "apply", "--log", __file__]),
     ],
 )
 def test_a_fault_of_plandiffs_own(broken, options, green, comment, monkeypatch):
