@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import product
 from typing import Final
 
 from msgspec import Struct
@@ -13,7 +14,16 @@ from analyzer.model.regex import regex
 from analyzer.model.text import Text
 from analyzer.model.values import NOT_SHOWN, Gap, Path, Value, has_gap, is_unset, without_stand_in_serials
 from analyzer.policy.compare import Comparison, Shift, compare_policies
-from analyzer.policy.document import NO_POLICY, MalformedError, Policy, Scope, parse_policy, policy_text
+from analyzer.policy.document import (
+    NEW_VERSION,
+    NO_POLICY,
+    OLD_VERSION,
+    MalformedError,
+    Policy,
+    Scope,
+    parse_policy,
+    policy_text,
+)
 from analyzer.policy.hidden import Completed, Hidden, completed
 from analyzer.policy.rewrites import name_rewrites, repeated_principals
 from analyzer.providers import facts
@@ -90,6 +100,9 @@ def _find(value: Value, steps: tuple[str, ...], path: Path) -> Iterator[tuple[Pa
 def read_change(plan: Plan, resource: Resource, path: Path, role: Role, before: Value, after: Value) -> PolicyChange:
     old_text, new_text = _text(before), _text(after)
     scope = _scope(plan, resource, role, (old_text or "") + (new_text or ""))
+    if plan.from_text and old_text and not _PARTITION.search(old_text):
+        # The resource's own ARN is hidden, and that in the new text may be a mistake.
+        scope = replace(scope, partition=None)
     is_partial = bool(plan.from_text) and NOT_SHOWN in f"{old_text}{new_text}"
     change = (_partly_shown if is_partial else _change)(scope, old_text, new_text)
     return replace(change, path=path, text=after)
@@ -104,10 +117,20 @@ def _partly_shown(scope: Scope, old_text: str | None, new_text: str | None) -> P
     change = replace(_change(scope, allowing.before, allowing.after), hidden=allowing.hidden)
     if not (change.comparison and change.comparison.same):
         return change
-    is_proven = allowing.hidden == "parts" or (
-        allowing.hidden == "effect" and _if_same(scope, completed(old_text, new_text, scope.role, "Deny"))
+    effects = ("Allow", "Deny") if allowing.hidden == "effect" else ("Allow",)
+    versions = (NEW_VERSION, OLD_VERSION) if "${" in f"{old_text}{new_text}" else (NEW_VERSION,)
+    _, *others = product(effects, versions)
+    is_proven = (
+        allowing.hidden != "variables"
+        and not (scope.unique_sids and _sids(change.after) - _sids(change.before))
+        and all(_if_same(scope, completed(old_text, new_text, scope.role, *each)) for each in others)
     )
     return change if is_proven else replace(change, comparison=Comparison(False, "unknown", doubt=_DEPENDS))
+
+
+def _sids(policy: Policy | None) -> set[str]:
+    """A new one may be that of a hidden statement."""
+    return {sid for each in (policy or NO_POLICY).statements if (sid := each.get("Sid"))}
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -39,8 +39,10 @@ class Completed(NamedTuple):
     hidden: Hidden
 
 
-def completed(before: str | None, after: str | None, role: Role, effect: str = "Allow") -> Completed:
-    """`effect` is taken for each statement that does not show its own."""
+def completed(
+    before: str | None, after: str | None, role: Role, effect: str = "Allow", version: str = NEW_VERSION
+) -> Completed:
+    """`effect` is taken for each statement that does not show its own, and `version` for such a document."""
     documents = [embedded_json(before), embedded_json(after)]
     shown = [each for each in documents if type(each) is dict]
     versions = {each.get("Version") == NEW_VERSION for each in shown}
@@ -56,7 +58,7 @@ def completed(before: str | None, after: str | None, role: Role, effect: str = "
         _complete_statement(pair, role, effect)
     given = {key for each in shown for key in each}
     for document in shown:
-        _complete_document(document, given, role)
+        _complete_document(document, given, role, version)
     old, new = (
         to_json(document).decode() if type(document) is dict else text
         for document, text in zip(documents, (before, after), strict=True)
@@ -66,10 +68,10 @@ def completed(before: str | None, after: str | None, role: Role, effect: str = "
     return Completed(old, new, "effect" if hides_effect else "parts")
 
 
-def _complete_document(document: Object, given: set[str], role: Role) -> None:
+def _complete_document(document: Object, given: set[str], role: Role, version: str) -> None:
     if hides_entries(document):
         rest = document.pop(OTHERS)
-        document |= {key: value for key, value in (("Version", NEW_VERSION), ("Statement", [rest])) if key not in given}
+        document |= {key: value for key, value in (("Version", version), ("Statement", [rest])) if key not in given}
     statements = document.get("Statement")
     if type(statements) is list:
         for index, each in enumerate(statements):

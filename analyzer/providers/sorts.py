@@ -56,6 +56,8 @@ class Trait(StrEnum):
     """An identity for programs, or a group of the stack's own machines."""
     FOREIGN_ARN = auto()
     """Its `arn` is that of something else, which may be in any account."""
+    ID_HAS_ACCOUNT = auto()
+    """Its `id` is its own ARN or URL, and so names the account that it is in."""
     GIVES_NO_ACCESS = auto()
     """Its name only sounds like access."""
     HOLDS_NO_DATA = auto()

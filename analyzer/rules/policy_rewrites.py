@@ -1,6 +1,6 @@
 """Rewrites of an AWS policy that keep its meaning. `policy/` proves them; these say when AWS is the author."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import product
@@ -66,14 +66,19 @@ def _respelled(context: Context, judged: Judged, change: PolicyChange) -> Lead[P
     rewritten = context.after_apply or bool(drift and set(drift.rules) & set(edits))
     if not rules or (edits and not rewritten):
         return None  # A one-time refactor: applying it ends the diff.
-    name = next(each for each in (*edits, "policy-order", *rules) if each in rules)
     message = say(
         "AWS returns `{path}` in its own form: {what}.",
         path=PathOf(judged, change.path),
         what=joined(say("{rule.title}", rule=BY_ID[each]) for each in rules),
     )
     confidence: Confidence = "certain" if rewritten else "likely"
-    return Lead(BY_ID[name], judged, confidence, change, message, path=change.path, recurs=rewritten)
+    first = [each for each in (*edits, "policy-order", *rules) if each in rules]
+    return Lead(rule_for(first), judged, confidence, change, message, path=change.path, recurs=rewritten)
+
+
+def rule_for(names: Iterable[str]) -> Rule[PolicyChange]:
+    """The first that is a rewrite. A repeat or a missing Version in the stored policy is not the code's."""
+    return next((BY_ID[each] for each in names if BY_ID[each] in RULES), BY_ID["policy-format"])
 
 
 def _fix(workshop: Workshop, lead: Lead[PolicyChange]) -> list[Edit]:

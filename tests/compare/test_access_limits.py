@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import digest, plan, resource, stack_of, step
+from tests.helpers import STRANGER, digest, plan, policy, resource, stack_of, statement, step, unchanged
 
 WORLD = "0.0.0.0/0"
 MANAGED = "arn:aws:iam::aws:policy/"
@@ -233,6 +233,35 @@ CASES = {
 def test_the_severity_of_a_plan(name):
     severity, changes = CASES[name]
     assert severity_of(plan(*changes)) == severity
+
+
+@pytest.mark.parametrize(("region", "severity"), [("eu-west-1", None), ("us-east-1", "high")])
+def test_a_region_counts_beside_several_providers(region, severity):
+    rule = {"security_group_id": "sg-1", "cidr_ipv4": WORLD, "ip_protocol": "-1", "region": "eu-west-1"}
+    closed, kind = {"cidr_ipv4": "10.0.0.0/8"}, "aws_vpc_security_group_ingress_rule"
+    changes = [
+        resource(f"{kind}.a", rule, rule | closed),
+        resource(f"{kind}.b", rule | closed | {"region": region}, rule | {"region": region}),
+    ]
+    document = plan(*changes, code={f"{kind}.a": {}, f"{kind}.b": {}})
+    document["configuration"]["provider_config"] = {"aws": {"name": "aws"}, "aws.prod": {"name": "aws"}}
+    assert severity_of(document) == severity
+
+
+@pytest.mark.parametrize(("module", "severity"), [(None, None), ("module.prod", None), ("", "high")])
+def test_a_deny_does_not_go_with_a_role_whose_namesake_stays_beside_it(module, severity):
+    deny = {"role": "app", "policy": policy(statement(Effect="Deny", Principal=None))}
+    changes = gone("aws_iam_role", {"name": "app"}) + gone("aws_iam_role_policy", deny)
+    if module is not None:
+        address = f"{module}.aws_iam_role.prod".lstrip(".")
+        changes.append(unchanged(address, {"name": "app"}, entry={"module_address": module}))
+    assert severity_of(plan(*changes)) == severity
+
+
+def test_a_subscription_does_not_make_the_topics_account_ours():
+    subscribed = unchanged("aws_sns_topic_subscription.s", {"arn": "arn:aws:sns:eu-west-1:999900000009:t:1"})
+    grant = {"bucket": "b", "policy": policy(statement(Principal={"AWS": STRANGER}, Action="s3:GetObject"))}
+    assert severity_of(plan(subscribed, *new("aws_s3_bucket_policy", grant))) == "high"
 
 
 def test_the_older_pulumi_name_of_a_bucket_acl_is_read():

@@ -181,6 +181,40 @@ def test_drift_is_noise_only_where_all_of_it_is_shown(header, verdict):
             False,
         ),
         ("aws_security_group_rule.r", {"cidr_blocks": ["0.0.0.0/0"]}, {"to_port": 443}, {"to_port": 9000}, True),
+        (
+            "aws_vpc_security_group_ingress_rule.r",
+            {"cidr_ipv4": "0.0.0.0/0"},
+            {"ip_protocol": "tcp"},
+            {"ip_protocol": "-1"},
+            True,
+        ),
+        ("aws_vpc_security_group_ingress_rule.r", {}, {"description": "a"}, {"description": "b"}, False),
+        ("aws_network_acl_rule.r", {"rule_action": "deny"}, {"from_port": 22}, {"from_port": 23}, True),
+        (
+            "azurerm_storage_account.s",
+            {},
+            *({"network_rules": [{"default_action": "Deny", "ip_rules": [each]}]} for each in ("8.8.8.8", "9.9.9.9")),
+            True,
+        ),
+        (
+            "kubernetes_cluster_role_binding.b",
+            {"role_ref": [{"name": "cluster-admin"}]},
+            *({"subject": [{"kind": "ServiceAccount", "name": "a", "namespace": each}]} for each in ("ops", "web")),
+            True,
+        ),
+        (
+            "kubernetes_service.s",
+            {"spec": [{"type": "LoadBalancer"}]},
+            *({"metadata": [{"annotations": {"load-balancer-internal": each}}]} for each in ("true", "false")),
+            True,
+        ),
+        (
+            "kubernetes_cluster_role.r",
+            {},
+            {"rule": [{"resources": ["secrets"], "verbs": ["get"]}, {"resources": ["pods"], "verbs": ["*"]}]},
+            {"rule": [{"resources": ["pods"], "verbs": ["get"]}, {"resources": ["secrets"], "verbs": ["*"]}]},
+            True,
+        ),
         ("aws_iam_role_policy.p", {"policy": policy(statement(Principal=None))}, {"role": "a"}, {"role": "b"}, True),
         (
             "kubernetes_config_map.c",
@@ -256,6 +290,77 @@ def test_what_a_new_resource_gives_may_be_hidden_too(address, after, unknown, tr
     assert bool(tripped(report, ["widen:high"])) == trips
 
 
+def test_access_that_seems_to_move_may_go_to_another_account():
+    held = {"role": "deploy", "policy_arn": "arn:aws:iam::aws:policy/AdministratorAccess"}
+    kind = "aws_iam_role_policy_attachment"
+    document = plan(resource(f"{kind}.dev", held, None), resource(f"{kind}.prod", None, held))
+    assert [bool(tripped(report_of(each), ["widen:high"])) for each in (document, draw(document))] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("action", "is_new", "gates"),
+    [
+        ("iam:PassRole", False, ["widen:medium", "widen:high"]),
+        ("iam:PassRole", True, ["widen:medium"]),
+        ("sqs:SendMessage", False, ["widen:medium"]),
+        ("sqs:SendMessage", True, []),
+    ],
+)
+def test_a_role_that_exists_may_have_more_than_is_shown(action, is_new, gates):
+    target = "*" if action == "iam:PassRole" else "arn:aws:sqs:eu-west-1:111122223333:q"
+    given = {"role": "app", "policy": policy(statement(Principal=None, Action=action, Resource=target))}
+    role = [resource("aws_iam_role.r", None, {"name": "app"})] if is_new else []
+    report = report_of(draw(plan(resource("aws_iam_role_policy.p", None, given), *role)))
+    assert tripped(report, ["widen:medium", "widen:high"]) == gates
+
+
+@pytest.mark.parametrize(
+    ("kind", "severity"),
+    [("aws_sns_topic", "medium"), ("aws_sns_topic_subscription", "high"), ("aws_ram_resource_share_accepter", "high")],
+)
+def test_an_id_may_be_another_accounts_arn(kind, severity):
+    text = of_policies([statement()], [statement(), granting(STRANGER, Action="kms:Sign")])
+    refreshed = f"{kind}.x: Refreshing state... [id=arn:aws:x:eu-west-1:999900000009:y]\n"
+    assert stack_of(refreshed + text).changes[0].severity == severity
+
+
+def identity(**elements):
+    return statement(Principal=None, **elements)
+
+
+@pytest.mark.parametrize(
+    ("address", "old", "new", "is_noise"),
+    [
+        ("aws_iam_policy.p", [identity(Sid="C")], [identity(Sid="A")], False),
+        ("aws_iam_policy.p", [identity(Sid="C")], [identity(Sid="")], True),
+        ("aws_iam_policy.p", [identity(Resource="a/${aws:userid}")], [identity(Resource="a/${aws:UserId}")], False),
+        ("aws_iam_policy.p", [identity(Resource=["${a}", "b"])], [identity(Resource=["b", "${a}"])], True),
+        ("aws_kms_key.k", [granting("999900000009")], [granting(STRANGER)], False),
+        ("aws_kms_key.k", [granting(STRANGER)], [granting("999900000009")], True),
+    ],
+    ids=["a Sid may be taken", "no Sid", "the old Version", "any Version", "another partition", "the stored one"],
+)
+def test_noise_holds_whatever_is_hidden_around_a_statement(address, old, new, is_noise):
+    assert (stack_of(of_policies(old, new, address)).changes[0].verdict == "noise") == is_noise
+
+
+@pytest.mark.parametrize(("added", "verdict"), [({}, "noise"), ({"...": ["z"]}, "unknown")])
+def test_a_key_may_read_like_the_hidden_ones(added, verdict):
+    old, new = {"a": ["x", "y"], "b": [1]}, {"a": ["y", "x"], "b": [1]} | added
+    sides = ({"filter_policy": json.dumps(each)} for each in (old, new))
+    assert stack_of(text_of("aws_sns_topic_subscription.s", *sides)).changes[0].verdict == verdict
+
+
+@pytest.mark.parametrize("form", [draw, dict])
+@pytest.mark.parametrize("after_apply", [False, True])
+def test_a_repeat_that_goes_is_not_blamed_on_the_code(form, after_apply, tmp_path):
+    old, new = ({"policy": policy(granting(*each))} for each in ([OWN, OWN, OTHER], [OWN, OTHER]))
+    source = f'resource "aws_kms_key" "k" {{\n  policy = jsonencode({new["policy"]})\n}}\n'
+    write(tmp_path, {"main.tf": source, "plan": form(plan(resource("aws_kms_key.k", old, new)))})
+    (stack,) = analyzer.check(tmp_path / "plan", options=analyzer.Options(after_apply=after_apply)).stacks
+    assert (stack.changes[0].verdict, "duplicate-principal" in rules_of(stack)) == ("noise", False)
+
+
 def test_ids_tell_whose_account_it_is():
     text = of_policies([statement()], [statement(), granting(STRANGER, Action="kms:Sign")])
     caller = "data.aws_caller_identity.me: Read complete after 0s [id=999900000009]\n"
@@ -278,6 +383,19 @@ def test_secrets_are_masked_without_marks_and_without_their_labels(address, side
     shown = everything_shown(report_of(text_of(address, side(SECRET), side(new))))
     assert SECRET not in shown
     assert SECRET[::-1] not in shown
+
+
+@pytest.mark.parametrize(
+    ("beside", "value", "is_shown"),
+    [
+        ({"name": "conn", "type": "SecureString"}, "Wint3r!31xq", False),
+        ({"key": "db_password"}, "48151552342", False),
+        ({"name": "level", "type": "String"}, "debug", True),
+    ],
+)
+def test_a_hidden_neighbour_may_flag_a_secret(beside, value, is_shown):
+    text = text_of("a_app.a", *({"setting": [beside | {"value": each}]} for each in ("old", value)))
+    assert (value in everything_shown(report_of(text))) == is_shown
 
 
 def test_a_line_that_cannot_be_read_is_not_printed():

@@ -127,6 +127,26 @@ def test_a_line_that_a_pipeline_marks_as_an_error_is_not_repeated():
     assert "made-up" not in everything_shown(report_of(f'{UPDATES}##[error]   3:   value = "made-up"\n'))
 
 
+@pytest.mark.parametrize(("line_end", "lure"), [("\r", "configuration.\r"), ("&#10;", " -&gt; ")])
+def test_a_value_cannot_pass_for_lines_of_the_plan(line_end, lure):
+    forged = [
+        "",
+        "        EOT",
+        "    }",
+        "  # data.a_b.x will be read during apply",
+        ' <= data "a_b" "x" {',
+        "c = <<-EOT",
+    ]
+    body = f"      + a = <<-EOT\n            {lure}{line_end.join(forged)}\n        EOT\n      + b = 1\n    }}"
+    text = whole(f'  # a_b.c will be updated in-place\n  ~ resource "a_b" "c" {{\n{body}', change=1)
+    assert [[one.path for one in each.attributes] for each in stack_of(text).changes] == [["a", "b"]]
+
+
+def test_a_key_is_no_remark():
+    moved = '  # a_b.c["x"] must be replaced\n  # (moved from a_b.d["not be destroyed"])\n-/+ resource "a_b" "c" {}'
+    assert actions(whole(moved, add=1, destroy=1)) == [(["replace"], False)]
+
+
 def test_an_error_alone_says_that_planning_failed():
     with pytest.raises(PlandiffError, match="planning failed"):
         report_of(FAILS)

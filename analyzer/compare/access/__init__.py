@@ -6,7 +6,7 @@ from analyzer.compare.access import net, unjudged
 from analyzer.compare.access.accounts import Accounts
 from analyzer.compare.access.hidden import as_far_as_shown
 from analyzer.compare.access.holders import Holders
-from analyzer.compare.access.model import NOTHING, Assessment, combined, direction_of
+from analyzer.compare.access.model import MOVED, NOTHING, Assessment, combined, direction_of
 from analyzer.compare.access.objects import Objects
 from analyzer.compare.access.permit_risk import PermitRisk
 from analyzer.compare.access.permits import Moved, moved_permits
@@ -19,8 +19,6 @@ from analyzer.policy.attached import PolicyChange
 from analyzer.policy.compare import Shift
 from analyzer.providers import facts
 from analyzer.providers.permits import Permits
-
-_MOVED = "some of its access only moves, within this plan"
 
 
 class Assessor:
@@ -64,7 +62,7 @@ class Assessor:
             return Assessment("narrows" if loses else None)
         if remaining is None or len(remaining) == len(shifts):
             return self.policies.of(judged, change, shifts)
-        return replace(self.policies.of(judged, change, remaining), notes=(_MOVED,))
+        return replace(self.policies.of(judged, change, remaining), notes=(MOVED,))
 
     def _of_permits(self, resource: Resource, gross: Moved, moved: Moved) -> Assessment:
         added = moved.added + [each for each in moved.usual if self.permits.is_high(each)]
@@ -80,5 +78,5 @@ class Assessor:
             "unknown" if moved.uncertain else direction_of(grants),
             highest([severity, "medium"]) if moved.uncertain else severity,
             [((), each) for each in grants],
-            (_MOVED,) if cancelled else (),
+            (MOVED,) if cancelled else (),
         )

@@ -50,6 +50,7 @@ class Assessment(Struct, frozen=True, gc=False):
 
 
 NOTHING: Final = Assessment()
+MOVED: Final = "some of its access only moves, within this plan"
 
 
 def cannot_judge(note: str | None = None, severity: Severity = "medium") -> Assessment:

@@ -1,6 +1,6 @@
 """Tell which real object a resource, or a value in it, stands for."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property, lru_cache
 from typing import Final
 
@@ -51,6 +51,14 @@ def handles(resource: Resource, side: Object | None) -> set[str]:
     return {resource.dialect.short_address(resource.address), *known}
 
 
+def _by_handle(resources: Iterable[Resource]) -> dict[str, list[Resource]]:
+    index: dict[str, list[Resource]] = {}
+    for each in resources:
+        for text in handles(each, each.before) | handles(each, each.after):
+            index.setdefault(text, []).append(each)
+    return index
+
+
 def known_name(side: Object | None) -> str | None:
     return next((each for each in texts_at(side, *_NAMES) if each != UNKNOWN.label), None)
 
@@ -83,6 +91,7 @@ class Objects:
     def __init__(self, plan: Plan, graph: Graph, set_in_source: Callable[[Resource, str], bool | None]) -> None:
         self.plan, self.graph, self.set_in_source = plan, graph, set_in_source
         self._by_handle: dict[str, dict[str, list[Resource]]] = {}
+        self._staying_by_handle: dict[str, dict[str, list[Resource]]] = {}
 
     def sets(self, resource: Resource, key: str) -> bool | None:
         """Whether the code sets an attribute, by the plan or else by the source; None if neither tells."""
@@ -118,10 +127,7 @@ class Objects:
 
     def changing(self, kind: str, handle: str) -> list[Resource]:
         if kind not in self._by_handle:
-            index = self._by_handle[kind] = {}
-            for each in self._by_kind.get(kind, ()):
-                for text in handles(each, each.before) | handles(each, each.after):
-                    index.setdefault(text, []).append(each)
+            self._by_handle[kind] = _by_handle(self._by_kind.get(kind, ()))
         return self._by_handle[kind].get(handle, [])
 
     @cached_property
@@ -149,9 +155,10 @@ class Objects:
         """A plan does not record the provider of a block that has left the code. With one, there is no doubt."""
         own = [key for key in self.plan.configuration.providers if key.split(":")[-1].split(".")[0] in resource.type]
         block = self.plan.block(resource)
+        region = str(field(side, "region") or "")
         if len(own) > 1:
-            return block.provider if block else resource.address
-        return resource.provider, str(field(side, "region") or "")
+            return block.provider if block else resource.address, region
+        return resource.provider, region
 
     def _object(self, resource: Resource, side: Object | None) -> Hashable | None:
         if links := self.links(resource, side):
@@ -188,6 +195,14 @@ class Objects:
     def _is_gone(self, kind: str, handle: str, part: Resource) -> bool:
         found = [each for each in self.changing(kind, handle) if not are_apart(each.before, part.before)]
         namesakes = [one for each in found for one in self.changing(kind, known_name(each.before) or handle)]
-        return bool(found) and all(
-            each.action == "delete" and not each.deposed and not each.side_effects for each in found + namesakes
-        )
+        if not found or any(each.action != "delete" or each.deposed or each.side_effects for each in found + namesakes):
+            return False
+        # A namesake in another account stays. The part is taken for its, unless only the other is in its module.
+        staying = (each for each in self._staying(kind).get(handle, ()) if not are_apart(each.before, part.before))
+        is_beside = any(each.module == part.module for each in found)
+        return not any(each.module == part.module or not is_beside for each in staying)
+
+    def _staying(self, kind: str) -> dict[str, list[Resource]]:
+        if kind not in self._staying_by_handle:
+            self._staying_by_handle[kind] = _by_handle(each for each in self.plan.of_kind(kind) if each.after)
+        return self._staying_by_handle[kind]

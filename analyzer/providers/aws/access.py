@@ -246,7 +246,16 @@ FACTS: list[Fact] = [
         Trait.GIVES_NO_ACCESS,
     ),
     Is(
-        "aws_{cloudwatch_event_target,lakeformation_resource} aws_sns_topic_{policy,data_protection_policy}",
+        "aws_{cloudwatch_event_target,lakeformation_resource} "
+        "aws_sns_topic_{policy,data_protection_policy,subscription}",
         Trait.FOREIGN_ARN,
+    ),
+    Is(
+        """
+        aws_iam_{policy,openid_connect_provider,saml_provider,service_linked_role} aws_sns_topic aws_sqs_queue
+        aws_lb aws_lb_{listener,listener_rule,target_group} aws_ecs_{cluster,service} aws_secretsmanager_secret
+        aws_acm_certificate aws_sfn_state_machine aws_kinesis_stream aws_codebuild_project aws_ram_resource_share
+        """,
+        Trait.ID_HAS_ACCOUNT,
     ),
 ]

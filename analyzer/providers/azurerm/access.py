@@ -138,8 +138,8 @@ def _network_rules(values: Object) -> Iterator[Permit]:
     for block in blocks or [values]:
         links = ("private_link_access.endpoint_resource_id", "private_link_accesses.endpoint_resource_id")
         origins = texts_at(block, "ip_rules", "ip_rule.ip_range", "virtual_network_subnet_ids", "bypass", *links)
-        if phrase(block, "default_action").lower() != "deny":
-            origins = ["*", *filter(is_uncertain, texts(block, "default_action"))]
+        if (default := phrase(block, "default_action")).lower() != "deny":
+            origins = ["*", default, *origins] if is_uncertain(default) else ["*"]
         yield from (from_network("network rules", each, HTTPS) for each in origins if each != "None")
 
 

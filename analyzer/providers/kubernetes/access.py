@@ -86,11 +86,11 @@ def _binding(values: Object, scope: str = _WHOLE_CLUSTER) -> Iterator[Permit]:
     for role, subject in product(
         [prefix + each for each in texts_at(values, "role_ref.name")], members(values, "subject")
     ):
-        name = phrase(subject, "name")
-        place = texts(subject, "namespace") if phrase(subject, "kind") == "ServiceAccount" else []
+        name, kind = phrase(subject, "name"), phrase(subject, "kind")
+        place = texts(subject, "namespace") if kind == "ServiceAccount" or is_uncertain(kind) else []
         yield Permit(
             "subject",
-            f"{phrase(subject, 'kind')} {'/'.join([*place, name])}",
+            f"{kind} {'/'.join([*place, name])}",
             role,
             scope,
             grantee=Grantee.ANYONE if name in _EVERYONE else Grantee.OTHER,
@@ -115,9 +115,11 @@ def exposed_service(sort: str, annotations: Value, ranges: list[str]) -> Iterato
     hints = [f"{path} {leaf}".lower() for path, leaf in leaves(annotations) if leaf not in (False, "false")]
     if is_uncertain(sort) or sort == "NodePort":
         yield Permit("type", "", f"a port on every node: {sort}")
-    elif sort == "LoadBalancer" and any("internal" in each and "internet-facing" not in each for each in hints):
+    if not (is_uncertain(sort) or sort == "LoadBalancer"):
+        return
+    if any("internal" in each and "internet-facing" not in each for each in hints):
         yield Permit("type", "", "an internal load balancer", implied_by=(_BALANCER,))
-    elif sort == "LoadBalancer":
+    else:
         yield Permit("type", "", _BALANCER)
         for origin in ranges or [INTERNET]:
             yield from_network("type", origin, Traffic("the service's ports"))._replace(at_most="medium")

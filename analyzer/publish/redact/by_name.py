@@ -31,6 +31,7 @@ _FLAG = regex(
     r'(?i)(?:type|kind)"?: ?"?(?:secure_?(?:string|object)|secret(?:_text)?|password|sensitive|encrypted)\b'
     r'|(?:is_?)?(?:secret|secured?|sensitive|masked)"?: ?"?true'
 )
+_LONG_NUMBER = regex(r"\d{8,}")
 _WORD = regex(r"[\w-]+")
 _BY_NEIGHBOUR: Final = _LABELLED | _FLAGGED | {"data", "string_data"}
 _SETTINGS = regex(
@@ -149,12 +150,14 @@ def _is_flagged(container: Value, step: str | int) -> bool:
 
 
 def _may_be_labelled_secret(container: Value, step: str, path: Path) -> bool:
-    """A text plan hides the neighbour that would tell: the `key` of a `value`, or the `kind` of a manifest."""
+    """A text plan hides the neighbour that would tell: a `value`'s `key` or `type`, or a manifest's `kind`."""
     if step in ("data", "stringData"):
         return bool(path) and "kind" not in container
-    if snake_case(step) not in _LABELLED or _names_of(container, step, path) != [step]:
+    hides_label = snake_case(step) in _LABELLED and _names_of(container, step, path) == [step]
+    if not (hides_label or snake_case(step) in _FLAGGED):
         return False
-    return not all(is_ordinary(each) for each in as_list(container[step]) if type(each) is str)
+    texts = (each for each in as_list(container[step]) if type(each) is str)
+    return any(not is_ordinary(each) or _LONG_NUMBER.fullmatch(each) for each in texts)
 
 
 def _can_be_secret(value: Value) -> bool:

@@ -227,6 +227,8 @@ class Body:
             if key is not None and not is_list:
                 before, after = self._entry(line.sign, rest, (*path, key), one_sided)
                 group.add(key, before, after)
+                # The entries that are not shown may take its place.
+                self.hides_a_change |= key == OTHERS
             elif key is None and rest[:1] == closer:
                 return rest[1:]
             elif key is None and not rest:

@@ -35,14 +35,14 @@ class Draft:
         self.refreshed[line.rpartition(" [id=")[0].rpartition(": ")[0]] = line.rpartition(" [id=")[2].removesuffix("]")
 
     def _own_arns(self) -> Iterator[tuple[str, Value]]:
-        """Text hides `arn`, but many ids are one. They tell which account is the team's."""
+        """Text hides `arn`, but some ids are one. They tell which account is the team's."""
         shown = {each.address: (each.before or {}).get("id") for each in self.plan.changes}
         for address, own in (shown | self.refreshed).items():
-            if not (own and ("data." in address or str(own).startswith("arn:"))):
+            if not (own and ("data." in address or str(own).startswith(("arn:", "https:")))):
                 continue
             _, mode, name = parts_of(address)
             kind = kind_of_type(name, "data" if mode == "data" else "managed")
-            if Trait.CALLER in facts(kind).traits or (mode != "data" and str(own).startswith("arn:")):
+            if not facts(kind).traits.isdisjoint((Trait.CALLER, Trait.ID_HAS_ACCOUNT)):
                 yield kind, own
 
     @property

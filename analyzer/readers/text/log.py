@@ -87,16 +87,23 @@ def _plain(text: str) -> str:
     elif "[0m" in text and re.search(r"\[0m.{0,12} (?:resource \"|will be|must be)", text):
         text = _SPELLED_STYLE.sub("", text)
     if 'resource "' not in text:
-        text = html.unescape(text) if "resource &" in text else text
+        text = _unescaped(text) if "resource &" in text else text
         text = text.translate(_LOOK_ALIKES) if "resource \u201c" in text else text
     elif "&" in text and " -&gt; " in text and " -> " not in text:
-        text = html.unescape(text)
-    # Where only some lines end in a carriage return, it belongs to a multi-line value.
-    if "\r" in text and ("\n" not in text or _ENDS_IN_RETURN.search(text)):
-        text = re.sub(r"\r++\n?", "\n", text)
+        text = _unescaped(text)
+    # Where only some lines end in a carriage return, it belongs to a multi-line value. So does one within a line.
+    if "\r" in text and "\n" not in text.rstrip():
+        text = text.replace("\r", "\n")
+    elif "\r" in text and _ENDS_IN_RETURN.search(text):
+        text = re.sub(r"\r++(?:\n|\Z)", "\n", text)
     if "\u00a0" in text and ("\u00a0\u00a0" in text or " \u00a0" in text):
         text = text.replace("\u00a0", " ")
     return text
+
+
+def _unescaped(text: str) -> str:
+    """An entity never starts a line, or a value could pass for lines of the plan."""
+    return "\n".join(html.unescape(line).replace("\n", " ") for line in text.split("\n"))
 
 
 def as_printed(text: str) -> str:

@@ -48,7 +48,7 @@ def read_resource(lines: list[str], position: int, header: re.Match[str] | None)
     module, mode, name = parts_of(address)
     if opening:
         mode, name = opening["mode"], opening["type"]
-    forgets = action == "replace" and ("." in sign or "not be destroyed" in remarks)
+    forgets = action == "replace" and ("." in sign or "not be destroyed" in remarks.replace(moved_from or "\0", ""))
     only_marks = action == "update" and body.marks_only and len(body.sensitive) == _count_changed(before, after)
     resource = Resource(
         address=address,

@@ -18,6 +18,7 @@ from analyzer.rules.from_text.owners import owners_in_source
 from analyzer.rules.from_text.repeats import hidden_repeats
 from analyzer.rules.hedge import hedged
 from analyzer.rules.parts import PathOf
+from analyzer.rules.policy_rewrites import rule_for
 from analyzer.rules.rule import Group, Lead
 
 _NEED_THE_WHOLE: Final = ("invalid-policy", "lockout", "apply-hangs")
@@ -84,7 +85,7 @@ def _if_hidden_parts_agree(context: Context, changes: list[Judged]) -> Iterator[
                     what=joined(say("{rule.title}", rule=ALL_RULES[name]) for name in names),
                 )
                 confidence: Confidence = "likely" if context.after_apply else "possible"
-                yield Lead(ALL_RULES[names[0]], judged, confidence, change, message, path=change.path)
+                yield Lead(rule_for(names), judged, confidence, change, message, path=change.path)
 
 
 def _default_tags(context: Context) -> Iterator[Lead[Any]]:
