@@ -1,7 +1,8 @@
 """Whether an edit could open something together with the attributes that a text plan hides."""
 
-from collections.abc import Container
-from functools import cache, partial
+from collections.abc import Container, Iterator
+from functools import cache
+from typing import Final
 
 from analyzer.compare.access.containment import uncovered
 from analyzer.compare.access.model import Assessment
@@ -20,10 +21,15 @@ from analyzer.model.values import (
     hides_entries,
     is_blank,
     names_in,
+    not_shown,
 )
 from analyzer.policy.attached import policies_in, policy_attributes
 from analyzer.providers import facts
 from analyzer.providers.permits import Permit, Permits, Reads
+
+_REMARKS: Final = ("description", "tags", "tags_all", "timeouts")
+"""No function that reads a whole type looks at these."""
+_Permits = dict[Permit, None]
 
 
 def rests_on_hidden_parts(objects: Objects, judged: Judged, found: Assessment) -> bool:
@@ -46,7 +52,23 @@ def rests_on_hidden_parts(objects: Objects, judged: Judged, found: Assessment) -
         return False
     after = planned_values(objects, judged, [source for _, source in sources]) or {}
     reading = _Reading(resource.before, after)
-    return any(reading.may_miss(source, path, edits) for path, source in touched.values())
+    one_by_one = any(_is_asked_for(resource.kind, each.path[0]) for each in edits)
+    return any(
+        reading.may_miss(source, path, edits, *permits)
+        for path, source in touched.values()
+        for permits in reading.guesses(source, path, one_by_one=one_by_one)
+    )
+
+
+@cache
+def _is_asked_for(kind: str, attribute: str) -> bool:
+    """Under any guess, with all else hidden. Guessing one by one is slow, and most edits are of no concern to it."""
+    alone: Object = {attribute: UNKNOWN, OTHERS: not_shown()}
+    reading = _Reading(alone, alone)
+    guesses = (
+        each for path, source in _sources_of(kind, attribute) for each in reading.guesses(source, path, one_by_one=True)
+    )
+    return any(attribute in reading.asked for _ in guesses)
 
 
 @cache
@@ -55,7 +77,8 @@ def _sources_of(kind: str, attribute: str) -> list[tuple[str, Permits]]:
     return [
         (path, source)
         for path, source in facts(kind).on_paths(Permits)
-        if not path or attribute in [each.removeprefix(".").partition(".")[0] for each in (path, *source.mentions())]
+        if (not path and attribute not in _REMARKS)
+        or attribute in [each.removeprefix(".").partition(".")[0] for each in (path, *source.mentions())]
     ]
 
 
@@ -82,18 +105,23 @@ class _Reading:
             return value
         return _Watched({key: self._watched(each) for key, each in value.items()}, self, is_open=hides_entries(value))
 
-    def may_miss(self, source: Permits, path: str, edits: list[Difference]) -> bool:
-        """Whether the permits of one source rest both on something that changes and on something that is hidden."""
-        misses = partial(self._misses, source, path, edits)
-        if misses(None) or (self.asked_hidden and misses(())):
-            return True
+    def guesses(self, source: Permits, path: str, *, one_by_one: bool) -> Iterator[tuple[_Permits, _Permits]]:
+        """The old and new permits of one source, under each guess at what is hidden."""
+        yield self._permits(source, path, None)
+        if self.asked_hidden:
+            yield self._permits(source, path, ())
         # One that is unknown can end the reading early, as `egress` does, or stand in for the one that changes.
-        return any(misses(spellings(each)) for each in self.asked_hidden)
+        if one_by_one:
+            yield from (self._permits(source, path, spellings(each)) for each in self.asked_hidden)
 
-    def _misses(self, source: Permits, path: str, edits: list[Difference], unset: Container[str] | None) -> bool:
+    def _permits(self, source: Permits, path: str, unset: Container[str] | None) -> tuple[_Permits, _Permits]:
         # Blocks that trade a value differ in nothing but what is hidden beside it.
         self.asked, self.asked_hidden, self.unset = {OTHERS}, set(), unset
         old, new = (dict.fromkeys(source.permits(side, path)) for side in self.sides)
+        return old, new
+
+    def may_miss(self, source: Permits, path: str, edits: list[Difference], old: _Permits, new: _Permits) -> bool:
+        """Whether the latest guess rests both on something that changes and on something that is hidden."""
         read = [each for each in edits if self.asked.issuperset(names_in((each.document or each).path))]
         documents = [each.document for each in read if each.document and NOT_SHOWN in each.document.after]
         if any(old != new or "polic" in str(each.path[-1]) for each in documents):
@@ -104,7 +132,7 @@ class _Reading:
         return bool(self.asked_hidden) and (old != new or bool(read and not path))
 
 
-def _gains(old: dict[Permit, None], new: dict[Permit, None]) -> bool:
+def _gains(old: _Permits, new: _Permits) -> bool:
     return any(each.allows for each in uncovered(new, old)) or not all(each.allows for each in uncovered(old, new))
 
 

@@ -63,11 +63,12 @@ def _ingress(rule: Value, target: str) -> Iterator[Permit]:
     if type(rule) is Gap:
         yield from_network("ingress", rule.label, Traffic(rule.label))
         return
+    traffic = _traffic(rule)
     for source in _sources(rule, _ITSELF):
         origin = text_of(source)
         # A group of another account is written with that account's id before it.
         is_group = origin == _ITSELF or origin.startswith("sg-")
-        permit = from_network("ingress", origin, _traffic(rule), target)
+        permit = from_network("ingress", origin, traffic, target)
         yield permit._replace(grantee=Grantee.WORKLOAD) if is_group else permit
 
 
