@@ -14,7 +14,7 @@ from analyzer.model.paths import PathSet
 from analyzer.model.plan import Plan, Resource
 from analyzer.model.regex import regex
 from analyzer.model.report import Verdict
-from analyzer.model.values import ABSENT, UNKNOWN, Object, Path, Value, at, is_blank, is_unset, names_in, same
+from analyzer.model.values import ABSENT, UNKNOWN, Object, Path, Value, at, is_blank, is_unset, names_in, overlap, same
 from analyzer.policy.attached import PolicyChange, policies_in, policy_attributes, read_change
 from analyzer.providers import facts
 from analyzer.providers.sorts import Trait
@@ -52,6 +52,8 @@ class Judge:
         differences = (
             [] if before is None or after is None else self.differences(resource, before, after, planned=planned)
         )
+        if resource.trimmed:
+            differences = [_as_exact_as_shown(resource, each) for each in differences]
         verdict = _verdict(resource, differences)
         if verdict == "noise" and resource.live is not None and after is not None:
             against_live = self.differences(resource, resource.live, after)
@@ -145,6 +147,14 @@ def _label(side: Value, path: Path) -> tuple[object, ...]:
         else None
     )
     return (path[0], name) if isinstance(name, str) else path
+
+
+def _as_exact_as_shown(resource: Resource, difference: Difference) -> Difference:
+    """Members that read the same in a text plan may differ at their ends, so it is not known that they only move."""
+    holds_members = isinstance(difference.before, list) and difference.verdict == "noise"
+    if holds_members and any(overlap(names_in(difference.path), names_in(each)) for each in resource.trimmed):
+        return replace(difference, verdict="unknown")
+    return difference
 
 
 def _verdict(resource: Resource, differences: list[Difference]) -> Verdict:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from analyzer.model import names
 from analyzer.model.grammars import GRAMMARS, same_in
-from analyzer.model.names import fold
+from analyzer.model.names import fold, is_hidden
 from analyzer.model.plan import Resource
 from analyzer.model.regex import regex
 from analyzer.model.values import Value, has_gap, identity, is_empty, is_unset, same
@@ -71,7 +71,8 @@ def _id_or_arn(before: Value, after: Value, row: Row, resource: Resource) -> boo
         return False
     if len(own) < _ARN_FIELDS or not own[4]:
         # A bare name may exist in any account and region; only a UUID names one object by itself.
-        return bool(_UUID.fullmatch(short)) and resource.get("region") in (None, parts[3])
+        is_here = resource.get("region") in (None, parts[3]) and not is_hidden(resource.values, "region")
+        return bool(_UUID.fullmatch(short)) and is_here
     return (parts[1], parts[4]) == (own[1], own[4]) and parts[3] in ("", own[3])
 
 

@@ -26,7 +26,6 @@ from analyzer.source.edits import CannotFixError
 from analyzer.source.live.wish import Wish
 
 SECRET: Final = "the value is sensitive"
-NOT_IN_TEXT: Final = "the text plan does not show the exact value; use `terraform show -json`"
 _GRANT = regex(
     r"(^|_)(roles?|scopes?|actions?|effects?|access|level|privileges?|rights|grants?|polic(y|ies)|rules?|users?|groups?"
     r"|teams?|members?|subjects?|allow(ed|s)?|deny|include|exclude|required?|decision|hosts?|admin|verbs|resources)(_|$)"

@@ -5,13 +5,14 @@ from functools import partial
 from typing import Any
 
 from analyzer.model.text import Text
-from analyzer.model.values import NOT_SHOWN, Path, overlap
+from analyzer.model.values import Path, overlap
 from analyzer.publish.redact.mask import Mask, Redactor
 from analyzer.publish.stack import Analysis
+from analyzer.repair import from_text
 from analyzer.repair.choice import Choice
-from analyzer.repair.guards import NOT_IN_TEXT, SECRET, Guards
+from analyzer.repair.guards import SECRET, Guards
 from analyzer.repair.patch import IS_GENERATED, Patch, Proposal
-from analyzer.repair.readers import Readers, reader_in_source
+from analyzer.repair.readers import Readers
 from analyzer.repair.remedies import Remedies, paths_of
 from analyzer.rules.remedies import Ignore, MatchLive, Remedy
 from analyzer.rules.rule import Lead, Offer, Workshop
@@ -20,6 +21,7 @@ from analyzer.source.edits import NO_EDIT, CannotFixError, Edit, Removal
 from analyzer.source.files import UnreadableError
 from analyzer.source.overrides import check_not_overridden
 
+_Fix = Callable[[Workshop, Lead[Any]], Sequence[Edit | Removal]]
 _Attempt = Callable[[], tuple[Sequence[Edit | Removal], Text | None]]
 
 
@@ -65,11 +67,20 @@ class Proposer:
     def _attempts(self, lead: Lead[Any]) -> Iterator[tuple[_Attempt, Sequence[Path]]]:
         """Each with the paths that it cures."""
         if fix := lead.rule.fix:
-            yield lambda: (fix(self.workshop, lead), None), _explained(lead)
+            yield lambda: (self._safe_edits(fix, lead), None), _explained(lead)
         if unsafe_fix := lead.rule.unsafe_fix:
             yield partial(self._own_offer, unsafe_fix, lead), _explained(lead)
-        for remedy in lead.remedies:
+        # That text keeps a value from being written is no reason to ignore it, which gives up more.
+        remedies = lead.remedies[:1] if self.workshop.context.plan.from_text else lead.remedies
+        for remedy in remedies:
             yield partial(self.remedies.offer, lead, self._rest(lead, remedy)), paths_of(remedy)
+
+    def _safe_edits(self, fix: _Fix, lead: Lead[Any]) -> Sequence[Edit | Removal]:
+        edits = fix(self.workshop, lead)
+        # Beside remedies, it writes a live value.
+        if lead.remedies and self.workshop.context.plan.from_text:
+            from_text.check_variables(self.workshop.code, lead.judged.resource, _explained(lead))
+        return edits
 
     def _own_offer(self, unsafe_fix: Callable[[Workshop, Lead[Any]], Offer], lead: Lead[Any]) -> Offer:
         offer, covered = unsafe_fix(self.workshop, lead), lead.covered()
@@ -82,14 +93,12 @@ class Proposer:
     def _check_readers(self, lead: Lead[Any], paths: Sequence[Path]) -> None:
         if not lead.remedies:
             return
-        judged, project = lead.judged, self.workshop.code.project
+        judged, code = lead.judged, self.workshop.code
         own = [each for each in judged.differences if any(overlap(each.path, path) for path in paths)]
         if other := self.readers.that_would_change(judged.resource, own):
             raise CannotFixError(f"`{self.redactor.address(other.address)}` takes that value from it, and would change")
-        if project.plan.from_text and (use := reader_in_source(project, judged.resource, own)):
-            raise CannotFixError(
-                f"{use.file}:{use.line} may take that value from it, and a text plan does not show that"
-            )
+        if code.project.plan.from_text:
+            from_text.check_readers(code, judged.resource, own)
 
     def _checked(self, lead: Lead[Any], edits: Sequence[Edit | Removal]) -> Proposal:
         project, mask = self.workshop.code.project, self.redactor.mask_for(lead.judged.resource)
@@ -101,7 +110,7 @@ class Proposer:
         if project.generator_of(resource) and (not resource.module or project.call_behind(resource)):
             raise CannotFixError(IS_GENERATED)
         check_not_overridden(project, lead.judged.resource.block)
-        _check_shown(lead, edits)
+        from_text.check_shown(lead, edits)
         proposal = Proposal(edits, sensitive)
         Patch(project, self.redactor.secrets).check(proposal)
         return proposal
@@ -115,12 +124,3 @@ def _writes_a_secret(edit: Edit, mask: Mask, *, sensitive: bool) -> bool:
     """Source gets committed, so no value that the report would mask goes from the plan into it."""
     text = edit.text.strip('"')
     return bool(text) and (mask.text(text) != text or (sensitive and edit.end > edit.start))
-
-
-def _check_shown(lead: Lead[Any], edits: Sequence[Edit | Removal]) -> None:
-    """A value that was read from a text plan may be a stand-in for what the text hides."""
-    resource = lead.judged.resource
-    if resource.is_masked or any(overlap(lead.path, each) for each in resource.respaced):
-        raise CannotFixError(NOT_IN_TEXT)
-    if any(isinstance(each, Edit) and NOT_SHOWN in each.text for each in edits):
-        raise CannotFixError(NOT_IN_TEXT)

@@ -1,18 +1,15 @@
 """Other resources that take a value from the very attribute whose value an edit gives up."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from analyzer.compare.model import Difference
-from analyzer.model.names import without_keys
 from analyzer.model.plan import Resource
-from analyzer.model.report import Location
 from analyzer.model.values import Path, Value, at, is_blank, leaves, names_in, overlap, same
 from analyzer.providers.naming import kind_of_type
 from analyzer.rules.context import Context
-from analyzer.source.project import Project, split_address
+from analyzer.source.project import split_address
 
 
 class _Stored(NamedTuple):
@@ -21,17 +18,6 @@ class _Stored(NamedTuple):
     by_attribute: dict[Path, list[tuple[Resource, Value]]]
     by_text: dict[str, Resource]
     """For a reference such as `a.b[each.key].c`, the plan does not name the attribute."""
-
-
-def reader_in_source(project: Project, resource: Resource, differences: Sequence[Difference]) -> Location | None:
-    """A text plan leaves out what does not change, so any use of the attribute or of the whole resource counts."""
-    folder = project.folder(without_keys(resource.module))
-    name = re.escape(".".join(resource.block.split(".")[-2:]))
-    use = re.compile(rf"(?<![\w.-]){name}(?![\w-])(?:\[[^\]]*\]|\.\*|\.\d+)?(?:\.(\w+))?")
-    attributes = {None, *(each.path[0] for each in differences)}
-    files = folder.files if folder and differences else []
-    found = ((file, each) for file in files for each in use.finditer(file.text) if each[1] in attributes)
-    return next((project.location(file, each.start()) for file, each in found), None)
 
 
 class Readers:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from analyzer.compare.model import Difference, Judged
-from analyzer.model.paths import PathSet
 from analyzer.model.text import NOTHING, Count, Excerpt, Text, joined, say
 from analyzer.model.values import Path, is_blank, is_unset, names_in, overlap
-from analyzer.repair.guards import NOT_IN_TEXT, SECRET, Guards
+from analyzer.repair import from_text
+from analyzer.repair.guards import SECRET, Guards
 from analyzer.rules.advice import and_more
 from analyzer.rules.parts import After, Before, PathOf
 from analyzer.rules.remedies import Ignore, MatchLive, Remedy
@@ -52,9 +52,9 @@ class Remedies:
     def _match(self, lead: Lead[Any], remedy: MatchLive) -> Offer:
         judged = lead.judged
         self.guards.check_secrets(Wish(judged, remedy.differences))
-        trimmed = PathSet(map(names_in, judged.resource.trimmed))
-        if any(trimmed.overlaps(names_in(each.path)) for each in remedy.differences):
-            raise CannotFixError(NOT_IN_TEXT)
+        if self.code.project.plan.from_text:
+            from_text.check_live_values(lead, remedy.differences)
+            from_text.check_variables(self.code, judged.resource, paths_of(remedy))
         rewrite = self.live.rewrite(judged, remedy.differences)
         for wish in rewrite.wishes:
             self.guards.check_secrets(wish)

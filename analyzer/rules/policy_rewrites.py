@@ -88,6 +88,8 @@ def _fix(workshop: Workshop, lead: Lead[PolicyChange]) -> list[Edit]:
         raise CannotFixError("no literal in the source accounts for the difference")
     sharing, wanted_by = workshop.once(_all_misspelled)
     instances = workshop.code.users.instances(lead.judged.resource)
+    if workshop.code.users.hides_instances(lead.judged.resource):
+        raise CannotFixError("a text plan leaves out unchanged instances, which may be stored as they are written")
     for value, _ in found:
         if sharing.first_editable(value):
             raise CannotFixError(_OTHER_USES)

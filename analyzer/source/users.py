@@ -39,6 +39,10 @@ class Users:
                     by_block.setdefault(self._declaration(each), []).append(each)
         return self._instances[resource.kind].get(self._declaration(resource), [resource])
 
+    def hides_instances(self, resource: Resource) -> bool:
+        """Whether its block may have others, which a text plan leaves out."""
+        return bool(self.project.plan.from_text and (resource.module or resource.address != resource.block))
+
     def _declaration(self, resource: Resource) -> object:
         return self.project.folder(without_keys(resource.module)), *resource.block.split(".")[-2:]
 
@@ -55,7 +59,7 @@ class Users:
         if self.has_environments and not self.variables.is_named_file(file.path) and not self._is_the_units(file):
             return "other environments"
         plan = self.project.plan
-        if plan.from_text and any(each.module or each.address != each.block for each in plan.changes):
+        if plan.from_text and any(map(self.hides_instances, plan.changes)):
             return "unchanged instances, which a text plan leaves out"
         return "resources that this partial plan leaves out" if plan.partial and not plan.from_text else None
 

@@ -114,6 +114,10 @@ class RootVariables:
             return found
         return constant(planned[name]) if name in planned else None
 
+    def is_given(self, name: str) -> bool:
+        """Whether a file or a unit's `inputs` gives a value. A default may have been overridden by any run."""
+        return bool(self._input(name)) or any(self._body(path, name) for paths in self._files for path in paths)
+
     def _input(self, name: str) -> Traced | None:
         """Terragrunt passes inputs in the environment, so they yield to every file."""
         given = self.project.unit.inputs.get(name) if self.project.unit else None

@@ -258,6 +258,15 @@ def test_a_deny_does_not_go_with_a_role_whose_namesake_stays_beside_it(module, s
     assert severity_of(plan(*changes)) == severity
 
 
+def test_a_deny_goes_with_its_repository_although_another_region_keeps_one():
+    deny = {"repository": "app", "region": "eu-west-1", "policy": policy(statement(Effect="Deny"))}
+    changes = gone("aws_ecr_repository", {"name": "app", "region": "eu-west-1"}) + gone(
+        "aws_ecr_repository_policy", deny
+    )
+    stays = unchanged("aws_ecr_repository.east", {"name": "app", "region": "us-east-1"})
+    assert severity_of(plan(*changes, stays)) is None
+
+
 def test_a_subscription_does_not_make_the_topics_account_ours():
     subscribed = unchanged("aws_sns_topic_subscription.s", {"arn": "arn:aws:sns:eu-west-1:999900000009:t:1"})
     grant = {"bucket": "b", "policy": policy(statement(Principal={"AWS": STRANGER}, Action="s3:GetObject"))}

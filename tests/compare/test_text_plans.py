@@ -361,6 +361,27 @@ def test_a_repeat_that_goes_is_not_blamed_on_the_code(form, after_apply, tmp_pat
     assert (stack.changes[0].verdict, "duplicate-principal" in rules_of(stack)) == ("noise", False)
 
 
+@pytest.mark.parametrize(("names", "verdict"), [(["c", "a b"], "noise"), (["c", "a\nb\n"], "unknown")])
+def test_multi_line_members_may_do_more_than_move(names, verdict):
+    old = [names[1].strip(), "c"]
+    sides = ({"rule": [{"verbs": ["get"], "resource_names": each}]} for each in (old, names))
+    assert stack_of(text_of("kubernetes_cluster_role.r", *sides)).changes[0].verdict == verdict
+
+
+def test_a_key_may_be_in_another_region_than_the_hidden_one():
+    key = "1234abcd-12ab-34cd-56ef-1234567890ab"
+    sides = [{"region": "eu-west-1", "key_id": each} for each in (key, f"arn:aws:kms:eu-west-1:111122223333:key/{key}")]
+    document = plan(resource("aws_kms_key_policy.p", *sides))
+    assert [stack_of(each).changes[0].verdict for each in (document, draw(document))] == ["noise", "real"]
+
+
+@pytest.mark.parametrize(("unknown", "trips"), [("network_mode", False), ("pid_mode", True)])
+def test_a_new_revision_of_a_task_leaves_its_network_mode_to_the_provider(unknown, trips):
+    sides = ({"family": "f", "cpu": each} for each in ("256", "512"))
+    text = text_of("aws_ecs_task_definition.t", *sides, "delete create", after_unknown={unknown: True})
+    assert bool(tripped(report_of(text), ["widen"])) == trips
+
+
 def test_ids_tell_whose_account_it_is():
     text = of_policies([statement()], [statement(), granting(STRANGER, Action="kms:Sign")])
     caller = "data.aws_caller_identity.me: Read complete after 0s [id=999900000009]\n"

@@ -7,7 +7,7 @@ from analyzer.api import load_one_plan
 from analyzer.publish.gates import tripped
 from analyzer.repair import repair
 from analyzer.repair.choice import Choice
-from tests.helpers import plan, resource, write
+from tests.helpers import plan, policy, resource, statement, write
 from tests.readers.drawing import draw
 
 UNIT = "awscc_organizations_organizational_unit"
@@ -15,9 +15,9 @@ LABELLED = 'resource "x_y" "z" {{\n  label = {}\n}}\n'.format
 RESPELLED = resource("x_y.z", {"label": "abc"}, {"label": "ABC"})
 
 
-def outcome(folder, source, *changes):
-    """The edited source, and the reasons for what is left."""
-    write(folder, {".git/HEAD": "", "main.tf": source, "plan.txt": draw(plan(*changes))})
+def outcome(folder, source, *changes, edit=("", "")):
+    """The edited source, and the reasons for what is left. `edit` is made to the plan's text."""
+    write(folder, {".git/HEAD": "", "main.tf": source, "plan.txt": draw(plan(*changes)).replace(*edit)})
     loaded = load_one_plan(folder / "plan.txt", None)
     result = repair(loaded, [folder], explicit=True, after_apply=True, choice=Choice(unsafe=True))
     return "".join(result.patch.contents().values()), " ".join(reason for _, reason in result.unfixed)
@@ -74,3 +74,56 @@ def test_a_weaker_setting_may_be_hidden_drift(live, wanted, is_kept, tmp_path):
 def test_a_multi_line_value_is_not_copied_without_its_ends(live, is_written, tmp_path):
     text, _ = outcome(tmp_path, 'resource "x_y" "z" {\n}\n', resource("x_y.z", {"note": live}, {"note": None}))
     assert ('"one' in text) == is_written
+
+
+BY_ENVIRONMENT = (
+    'variable "env" {\n  default = "dev"\n}\nlocals {\n  own = { dev = { a = "ABC" }, prod = { a = "ABC" } }\n}\n'
+)
+
+
+@pytest.mark.parametrize("live", ["abc", "other"])
+@pytest.mark.parametrize(("given", "is_fixed"), [("", False), ('env = "prod"\n', True)])
+def test_a_default_does_not_pick_the_entry_to_edit(live, given, is_fixed, tmp_path):
+    write(tmp_path, {"terraform.tfvars": given})
+    change = resource("x_y.z", {"label": live}, {"label": "ABC"})
+    text, reasons = outcome(tmp_path, BY_ENVIRONMENT + LABELLED("local.own[var.env].a"), change)
+    assert (f'prod = {{ a = "{live}" }}' in text, "`var.env`" in reasons) == (is_fixed, not is_fixed)
+
+
+@pytest.mark.parametrize(
+    ("beside", "name", "live", "is_written"),
+    [
+        ({"key": "db_password"}, "value", "correct-horse-staple", False),
+        ({"name": "level"}, "value", "verbose", True),
+        ({}, "upstream", "Tr0ub4dor-3", False),
+        ({}, "upstream", '{"b": 1, "a": 2}', False),
+    ],
+)
+def test_what_may_be_a_secret_or_respaced_is_neither_written_nor_ignored(beside, name, live, is_written, tmp_path):
+    change = resource("x_y.z", *({"size": 1, name: each} | beside for each in (live, "old")))
+    text, _ = outcome(tmp_path, f'resource "x_y" "z" {{\n  {name} = "old"\n}}\n', change)
+    assert text == (f'resource "x_y" "z" {{\n  {name} = "{live}"\n}}\n' if is_written else "")
+
+
+def test_a_key_whose_empty_value_reads_as_null_is_not_dropped(tmp_path):
+    change = resource("x_y.z", *({"data": {"j": each, "k": "1"}} for each in ("was", "b")))
+    source = 'resource "x_y" "z" {\n  data = { j = "b", k = "1" }\n}\n'
+    assert 'j = "was"' in outcome(tmp_path, source, change)[0]
+    assert outcome(tmp_path, source, change, edit=('"was"', "null"))[0] == ""
+
+
+def test_a_move_names_its_instance_since_the_target_may_have_others(tmp_path):
+    kind, group = "aws_cloudwatch_log_group", {"name": "/a/billing"}
+    gone = resource(f'{kind}.legacy["billing"]', group | {"id": "/a/billing"}, None)
+    source = f'resource "{kind}" "app" {{\n  for_each = toset(["web", "billing"])\n  name = "/a/${{each.key}}"\n}}\n'
+    why = (" will be destroyed", f" will be destroyed\n  # (because {kind}.legacy is not in configuration)")
+    text, _ = outcome(tmp_path, source, resource(f'{kind}.app["billing"]', None, group), gone, edit=why)
+    assert f'to   = {kind}.app["billing"]' in text
+
+
+@pytest.mark.parametrize(("key", "is_fixed"), [("", True), ('["a"]', False)])
+def test_a_policy_that_hidden_instances_share_keeps_its_case(key, is_fixed, tmp_path):
+    live, written = (policy(statement(Action=each)) for each in ("kms:Sign", "kms:sign"))
+    source = f'resource "aws_kms_key" "k" {{\n  policy = jsonencode({written})\n}}\n'
+    text, _ = outcome(tmp_path, source, resource(f"aws_kms_key.k{key}", {"policy": live}, {"policy": written}))
+    assert ("kms:Sign" in text) == is_fixed

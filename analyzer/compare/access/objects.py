@@ -68,8 +68,8 @@ def place(side: Object | None) -> str | None:
 
 
 def are_apart(one: Object | None, other: Object | None) -> bool:
-    first, second = place(one), place(other)
-    return bool(first and second and first.lower() != second.lower())
+    places = (place(one), place(other)), (field(one, "region"), field(other, "region"))
+    return any(len({each.lower() for each in pair if each and type(each) is str}) > 1 for pair in places)
 
 
 def is_made_elsewhere(resource: Resource) -> bool:

@@ -139,15 +139,16 @@ def planned_values(objects: Objects, judged: Judged, sources: list[Permits]) -> 
 
 def _is_computed(objects: Objects, resource: Resource, key: str, sources: list[Permits]) -> bool:
     """What the provider will work out by itself grants nothing new."""
-    configured = objects.plan.configures(resource, key)
     if resource.action == "update":
         # A `dynamic` block is missing from the plan's configuration, so only scalars are known to be unset.
-        return configured is False and not isinstance(at(resource.before, (key,)), (list, dict))
-    if configured is not None:
+        return objects.plan.configures(resource, key) is False and not isinstance(
+            at(resource.before, (key,)), (list, dict)
+        )
+    if (configured := objects.sets(resource, key)) is not None:
         return not (configured or any(key in each.dynamic for each in sources) or objects.set_in_source(resource, key))
     listed = any(key in each.computed for each in sources) or not any(isinstance(each, Reads) for each in sources)
     had_rules = isinstance(old := at(resource.before, (key,)), list) and bool(old)
-    return listed and not (had_rules or resource.dialect.omits_unset or objects.set_in_source(resource, key))
+    return listed and not (had_rules or resource.dialect.omits_unset)
 
 
 def without_computed(plan: Plan, resource: Resource, key: str, value: Value) -> Value:

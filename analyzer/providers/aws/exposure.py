@@ -403,7 +403,12 @@ FACTS: list[Fact] = [
     Guard("aws_elasticache_replication_group.user_group_ids", _NO_SIGN_IN),
     Switch("aws_elasticache_user.no_password_required", "true", _NO_SIGN_IN, _ANYONE),
     Reads("aws_ecs_task_definition.container_definitions", _privileged_containers),
-    Switch("aws_ecs_task_definition.{pid_mode,ipc_mode,network_mode}", "host", "access to the host"),
+    Switch(
+        "aws_ecs_task_definition.{pid_mode,ipc_mode,network_mode}",
+        "host",
+        "access to the host",
+        computed=("network_mode",),
+    ),
     Switch("aws_ecs_service.enable_execute_command", "true", "a shell in its containers", only_changes=True),
     Switch("aws_codebuild_project.environment.privileged_mode", "true", "access to the host", only_changes=True),
     Holds("aws_instance.key_name", "sign-in with the key {}", only_changes=True),

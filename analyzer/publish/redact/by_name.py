@@ -149,12 +149,27 @@ def _is_flagged(container: Value, step: str | int) -> bool:
     return any(_FLAG.fullmatch(f"{name}:{value}") for name, value in container.items() if type(value) in (str, bool))
 
 
+def hides_a_label(value: Value) -> bool:
+    """Whether a text plan shows a `value` somewhere in it without the `key` that says what it is."""
+    if type(value) is str:
+        value = embedded_json(value)
+    if type(value) is list:
+        return any(map(hides_a_label, value))
+    if type(value) is not dict:
+        return False
+    is_bare = hides_entries(value) and any(_lacks_label(value, step) for step in value)
+    return is_bare or any(map(hides_a_label, value.values()))
+
+
+def _lacks_label(container: Value, step: str) -> bool:
+    return snake_case(step) in _LABELLED and _names_of(container, step, ()) == [step]
+
+
 def _may_be_labelled_secret(container: Value, step: str, path: Path) -> bool:
     """A text plan hides the neighbour that would tell: a `value`'s `key` or `type`, or a manifest's `kind`."""
     if step in ("data", "stringData"):
         return bool(path) and "kind" not in container
-    hides_label = snake_case(step) in _LABELLED and _names_of(container, step, path) == [step]
-    if not (hides_label or snake_case(step) in _FLAGGED):
+    if not (_lacks_label(container, step) or snake_case(step) in _FLAGGED):
         return False
     texts = (each for each in as_list(container[step]) if type(each) is str)
     return any(not is_ordinary(each) or _LONG_NUMBER.fullmatch(each) for each in texts)

@@ -118,6 +118,9 @@ class _Widener:
         return {old.address: new.address for old, new in self.pairs}
 
     def widest(self, old: Resource, new: Resource) -> Move:
+        if self.plan.from_text:
+            # It leaves out what is there already, and Terraform moves nothing into a block or module that is not empty.
+            return Move(old.address, new.address)
         targets = {new.address.removeprefix(each): each for each in _containers(new.address)}
         for source in _containers(old.address):
             rest = old.address.removeprefix(source)
