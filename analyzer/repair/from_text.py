@@ -57,9 +57,7 @@ def _variables_behind(code: Code, resource: Resource, attributes: set[str]) -> I
     body = None if resource.module else code.project.body(resource.address)
     if body is None:
         return
-    places = [body.attributes.get(name) for name in attributes] + [
-        one for each in attributes for one in body.named(each)
-    ]
+    places = (each for name in sorted(attributes) for each in (body.attributes.get(name), *body.named(name)))
     pending = [name for each in places if each for name in _NAMED.findall(body.file.text[each.start : each.end])]
     for space, name in pending:
         if space == "var":
