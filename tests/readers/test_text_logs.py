@@ -70,8 +70,9 @@ def test_a_value_that_quotes_a_plan_is_no_job(prefix):
         job("10:11:12.265 STDOUT [app] tofu: ", UPDATES) + "10:11:13.000 ERROR  error occurred:\n",
         UPDATES + "2026-01-05T10:11:12.1234567Z ##[error]Terraform exited with code 1.\n",
         UPDATES + "::error::Terraform exited with code 21.\n",
+        UPDATES + "Error: the hook failed with exit code 2\n",
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_plan_that_is_missing_leaves_the_log_incomplete(text):
     assert any(partial for _, partial in actions(text))

@@ -16,7 +16,9 @@ from analyzer.readers.text.refusals import refuse_unreadable
 from analyzer.readers.text.resources import CUT, Entry, read_output, read_resource
 
 _TOOL: Final = "(?:Terraform|OpenTofu)"
-_HARMLESS_EXIT: Final = r"Process completed with|.*(?:exited with|exit) code:? '?2\b"
+_HARMLESS_EXIT: Final = (
+    r"Process completed with|\w+ exited with code '?2\b|(?:Error: )?The process '[^']*' failed with exit code 2\b"
+)
 """Any step of a job may end so, and with -detailed-exitcode a plan that has changes ends with status 2."""
 _LANDMARK = regex(
     # The frame around an error may have been through a wrong code page.
