@@ -14,7 +14,7 @@ from analyzer.model.paths import PathSet
 from analyzer.model.plan import Plan, Resource
 from analyzer.model.regex import regex
 from analyzer.model.report import Verdict
-from analyzer.model.values import ABSENT, UNKNOWN, Object, Path, Value, at, is_blank, is_unset, names_in, overlap, same
+from analyzer.model.values import ABSENT, UNKNOWN, Object, Path, Value, at, is_blank, is_unset, names_in, same
 from analyzer.policy.attached import PolicyChange, policies_in, policy_attributes, read_change
 from analyzer.providers import facts
 from analyzer.providers.sorts import Trait
@@ -152,7 +152,7 @@ def _label(side: Value, path: Path) -> tuple[object, ...]:
 def _as_exact_as_shown(resource: Resource, difference: Difference) -> Difference:
     """Members that read the same in a text plan may differ at their ends, so it is not known that they only move."""
     holds_members = isinstance(difference.before, list) and difference.verdict == "noise"
-    if holds_members and any(overlap(names_in(difference.path), names_in(each)) for each in resource.trimmed):
+    if holds_members and resource.is_trimmed(difference.path):
         return replace(difference, verdict="unknown")
     return difference
 

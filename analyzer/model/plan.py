@@ -10,7 +10,7 @@ from analyzer.model import names
 from analyzer.model.dialect import TERRAFORM, Dialect
 from analyzer.model.report import Action, Location, TextForm
 from analyzer.model.schema import Schemas
-from analyzer.model.values import Object, Path, Value, as_list, identity
+from analyzer.model.values import Object, Path, Value, as_list, identity, names_in, overlap
 
 SideEffect = tuple[Literal["real", "unknown"], str]
 SETTLED: Final = (None, "update", "move")
@@ -71,6 +71,10 @@ class Resource(Struct, frozen=True, gc=False):
     @property
     def values(self) -> Object:
         return self.after or self.before or {}
+
+    def is_trimmed(self, path: Path) -> bool:
+        """Whether the value at a path is, holds or lies in a multi-line string of a text plan."""
+        return any(overlap(names_in(path), names_in(each)) for each in self.trimmed)
 
     def get(self, name: str) -> Value:
         """A known, non-empty attribute by its Terraform name: the planned value, or else the current one."""

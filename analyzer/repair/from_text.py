@@ -6,11 +6,10 @@ from typing import Any, Final
 
 from analyzer.compare.model import Difference
 from analyzer.model.names import without_keys
-from analyzer.model.paths import PathSet
 from analyzer.model.plan import Resource
 from analyzer.model.randomness import is_ordinary
 from analyzer.model.regex import regex
-from analyzer.model.values import NOT_SHOWN, OTHERS, Path, embedded_json, leaves, names_in, overlap
+from analyzer.model.values import NOT_SHOWN, OTHERS, Path, embedded_json, leaves, overlap
 from analyzer.publish.redact.by_name import hides_a_label
 from analyzer.rules.rule import Group, Lead
 from analyzer.source.code import Code
@@ -33,12 +32,12 @@ def check_shown(lead: Lead[Any], edits: Sequence[Edit | Removal]) -> None:
 def check_live_values(lead: Lead[Any], differences: Sequence[Difference]) -> None:
     """Before they are copied into the source. Text prints "" as null, and a JSON string as what it holds."""
     resource = lead.judged.resource
-    trimmed, before = PathSet(map(names_in, resource.trimmed)), resource.before or {}
+    before = resource.before or {}
     for each in differences:
         texts = [leaf for _, leaf in leaves(each.before) if type(leaf) is str]
         is_in_map = not each.document and list(map(type, each.path[-2:])) == [str, str]
         is_empty = is_in_map and each.before is None
-        if is_empty or trimmed.overlaps(names_in(each.path)) or any(embedded_json(text) is not None for text in texts):
+        if is_empty or resource.is_trimmed(each.path) or any(embedded_json(text) is not None for text in texts):
             raise CannotFixError(_NOT_EXACT)
         around = {name: before[name] for name in (str(each.path[0]), "name", OTHERS) if name in before}
         # A respelling gives away nothing that the source does not have.

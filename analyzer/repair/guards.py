@@ -154,7 +154,7 @@ class Guards:
 
     def _may_be_access(self, wish: Wish, kept: Judged) -> bool:
         """That a type's name sounds like access is no reason to refuse its description or a timeout."""
-        edits = [each for each in kept.differences if not (is_blank(each.before) and is_blank(each.after))]
+        edits = [each for each in kept.differences if not each.is_blank]
         names = (snake_case(name) for each in edits for name in names_in(each.path))
         return bool(edits) and (
             has_facts(wish.resource.kind)

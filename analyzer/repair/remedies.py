@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from analyzer.compare.model import Difference, Judged
 from analyzer.model.text import NOTHING, Count, Excerpt, Text, joined, say
-from analyzer.model.values import Path, is_blank, is_unset, names_in, overlap
+from analyzer.model.values import Path, is_unset, names_in, overlap
 from analyzer.repair import from_text
 from analyzer.repair.guards import SECRET, Guards
 from analyzer.rules.advice import and_more
@@ -109,7 +109,7 @@ class Remedies:
         ]
         advised = self.workshop.once(_advised_to_ignore).get(id(judged), [])
         for each in hidden:
-            is_minor = each.verdict == "noise" or each.incidental or (is_blank(each.before) and is_blank(each.after))
+            is_minor = each.verdict == "noise" or each.incidental or each.is_blank
             if not is_minor and not any(overlap(names_in(path), names_in(each.path)) for path in advised):
                 raise CannotFixError("that would also hide a change of another instance")
         return Wish(judged, hidden)

@@ -75,13 +75,9 @@ def _blocks(config: Config) -> Iterator[tuple[str, int, dict[str, Node]]]:
     """The name, start and attributes of each, also as an entry of `generate = { ... }`."""
     for block in config.body.named("generate"):
         yield block.header[-1], block.start, block.attributes
-    for key, body in _entries(config.body.attributes.get("generate")):
-        yield str(key.value), key.start, {str(name.value): value for name, value in _entries(body)}
-
-
-def _entries(node: Node | None) -> Iterator[tuple[Node, Node]]:
-    if node and node.kind == "object":
-        yield from zip(node.children[::2], node.children[1::2], strict=True)
+    if written := config.body.attributes.get("generate"):
+        for key, body in written.pairs():
+            yield str(key.value), key.start, {str(name.value): value for name, value in body.pairs()}
 
 
 def _value(config: Config, node: Node) -> Value:

@@ -29,5 +29,5 @@ def with_optionals(value: Traced, wanted: Node, evaluate: Callable[[Node], Trace
 
 
 def _attributes(node: Node) -> dict[str, Node]:
-    pairs = zip(node.children[::2], node.children[1::2], strict=True) if node.kind == "object" else ()
+    pairs = node.pairs()
     return {str(key.value): each for key, each in pairs}

@@ -72,7 +72,7 @@ def holds_principals(above: object, key: object, beside: Collection[object]) -> 
 
 
 def _key_of(holder: Node | None, member: Node) -> object:
-    pairs = zip(holder.children[::2], holder.children[1::2], strict=True) if holder and holder.kind == "object" else ()
+    pairs = holder.pairs() if holder else ()
     return next((key.value for key, value in pairs if value is member), None)
 
 

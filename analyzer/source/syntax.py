@@ -42,6 +42,11 @@ class Node(Struct, eq=False):
     def text(self) -> str:
         return self.file.text[self.start : self.end]
 
+    def pairs(self) -> "Iterator[tuple[Node, Node]]":
+        """The keys and values of an object. Anything else has none."""
+        if self.kind == "object":
+            yield from zip(self.children[::2], self.children[1::2], strict=True)
+
     def walk(self) -> "Iterator[Node]":
         yield self
         for child in self.children:

@@ -11,9 +11,7 @@ from analyzer.compare.access.objects import Objects
 from analyzer.compare.model import Judged
 from analyzer.model.plan import Resource
 from analyzer.model.report import highest
-from analyzer.model.values import (
-    UNKNOWN,
-)
+from analyzer.model.values import UNKNOWN
 from analyzer.policy.document import Element
 from analyzer.providers import facts
 from analyzer.providers.openings import Admits

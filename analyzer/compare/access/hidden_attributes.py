@@ -19,7 +19,6 @@ from analyzer.model.values import (
     Value,
     has_gap,
     hides_entries,
-    is_blank,
     names_in,
     not_shown,
 )
@@ -44,7 +43,7 @@ def rests_on_hidden_parts(objects: Objects, judged: Judged, found: Assessment) -
         each
         for each in judged.differences
         if each.verdict != "noise"
-        and not (each.incidental or each.policy or (is_blank(each.before) and is_blank(each.after)))
+        and not (each.incidental or each.policy or each.is_blank)
         and not (found.grants and _is_whole_rule(each))
     ]
     touched = {id(own): own for each in edits for own in _sources_of(resource.kind, each.path[0])}

@@ -141,9 +141,8 @@ def _is_computed(objects: Objects, resource: Resource, key: str, sources: list[P
     """What the provider will work out by itself grants nothing new."""
     if resource.action == "update":
         # A `dynamic` block is missing from the plan's configuration, so only scalars are known to be unset.
-        return objects.plan.configures(resource, key) is False and not isinstance(
-            at(resource.before, (key,)), (list, dict)
-        )
+        is_scalar = not isinstance(at(resource.before, (key,)), (list, dict))
+        return is_scalar and objects.plan.configures(resource, key) is False
     if (configured := objects.sets(resource, key)) is not None:
         return not (configured or any(key in each.dynamic for each in sources) or objects.set_in_source(resource, key))
     listed = any(key in each.computed for each in sources) or not any(isinstance(each, Reads) for each in sources)

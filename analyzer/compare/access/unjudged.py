@@ -71,7 +71,7 @@ def by_name(judged: Judged) -> Assessment:
         for each in judged.differences
         if each.verdict != "noise"
         and not (each.incidental or each.policy)
-        and not (is_blank(each.before) and is_blank(each.after))
+        and not each.is_blank
         and _LABELS.isdisjoint(path := tuple(map(snake_case, names_in((each.document or each).path))))
     ]
     if _sounds_like_access(resource.kind):

@@ -48,7 +48,9 @@ def read_resource(lines: list[str], position: int, header: re.Match[str] | None)
     module, mode, name = parts_of(address)
     if opening:
         mode, name = opening["mode"], opening["type"]
-    forgets = action == "replace" and ("." in sign or "not be destroyed" in remarks.replace(moved_from or "\0", ""))
+    # An address may have the same words as a remark.
+    words = remarks.replace(moved_from, "") if moved_from else remarks
+    forgets = action == "replace" and ("." in sign or "not be destroyed" in words)
     only_marks = action == "update" and body.marks_only and len(body.sensitive) == _count_changed(before, after)
     resource = Resource(
         address=address,
@@ -63,7 +65,7 @@ def read_resource(lines: list[str], position: int, header: re.Match[str] | None)
         create_first=sign.startswith("+/"),
         reason="sensitivity_changed" if only_marks else phrase.reason or reason_in(remarks),
         moved_from=moved_from,
-        imported=action == "import" or ("imported" in remarks and _says_imported(remarks, moved_from)),
+        imported=action == "import" or "imported" in words.partition("(because")[0],
         deposed=header["deposed"] if header else None,
         side_effects=((_FORGOTTEN,) if forgets else ()) + _doubts(body, action),
         is_cut=body.is_cut,
@@ -88,11 +90,6 @@ def _doubts(body: Body, action: Action) -> tuple[SideEffect, ...]:
 
 def _count_changed(before: dict[str, object], after: dict[str, object]) -> int:
     return sum(before.get(key) != value for key, value in after.items())
-
-
-def _says_imported(remarks: str, moved_from: str | None) -> bool:
-    """An address may have the word too."""
-    return "imported" in remarks.partition("(because")[0].replace(moved_from or "\0", "")
 
 
 def _addresses(header: re.Match[str] | None, opening: re.Match[str] | None, remarks: str) -> tuple[str, str | None]:
